@@ -1,0 +1,39 @@
+"""Audit a data lake for personal data.
+
+The names in ``__all__`` are the public API. Everything else in the package is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lakesift.detect.classify import classify
+    from lakesift.detect.verdict import Verdict
+    from lakesift.errors import LakesiftError, UsageError
+    from lakesift.results.runs import RunSummary
+    from lakesift.settings import Settings
+    from lakesift.spark.scan import scan
+
+__version__ = "0.1.0"
+__all__ = ["LakesiftError", "RunSummary", "Settings", "UsageError", "Verdict", "classify", "scan"]
+
+# Resolved on first use, so that a parser process or `lakesift check` never pays for Spark's import.
+_HOMES = {
+    "LakesiftError": "lakesift.errors",
+    "RunSummary": "lakesift.results.runs",
+    "Settings": "lakesift.settings",
+    "UsageError": "lakesift.errors",
+    "Verdict": "lakesift.detect.verdict",
+    "classify": "lakesift.detect.classify",
+    "scan": "lakesift.spark.scan",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lakesift' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Turns listed files into rows. `check` and `scan` both run this code."""

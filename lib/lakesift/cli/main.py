@@ -1,0 +1,39 @@
+"""The `lakesift` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from lakesift import __version__
+from lakesift.errors import LakesiftError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,  # they would print local variables, and so documents' text
+    rich_markup_mode=None,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lakesift {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Audit a data lake for personal data."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="lakesift")
+    except LakesiftError as error:
+        print(f"lakesift: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)

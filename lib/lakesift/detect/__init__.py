@@ -1,0 +1,1 @@
+"""Turns blocks into a verdict: screen, confirm, decide."""

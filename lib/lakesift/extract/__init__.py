@@ -1,0 +1,1 @@
+"""Turns bytes into blocks of text or table columns."""

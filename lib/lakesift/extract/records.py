@@ -1,0 +1,59 @@
+"""What extraction hands to detection."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from lakesift.words import Status
+
+
+@dataclass(frozen=True, slots=True)
+class TextBlock:
+    """Up to about a megabyte of text. Lines end in "\\n" and in nothing else."""
+
+    text: str
+    line_start: int = 1  # within the document; pieces of one very long line share it
+    page: int | None = None
+    section: str | None = None  # "header", "comment", "notes", ...; None for the body
+
+
+@dataclass(frozen=True, slots=True)
+class TableBlock:
+    """Consecutive rows of one table. Row i is line `line_start + i` of the document.
+
+    The blocks of one table share `section`. A column is known by its name, or by its position
+    where the name is empty. Nested values have dotted names, such as "customer.phones.number".
+    """
+
+    names: tuple[str, ...]  # "" where there is no header
+    columns: tuple[pa.Array, ...]  # strings, all of one length; null for an empty cell
+    line_start: int = 1
+    page: int | None = None
+    section: str | None = None  # the sheet's or table's name
+
+
+Block = TextBlock | TableBlock
+
+
+@dataclass(frozen=True, slots=True)
+class Begin:
+    """A document starts. Until its End, blocks belong to it or to a member that began later."""
+
+    member: str  # "" for the file itself, else its place, such as "3!/scans.zip!/a.pdf"
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """The document that began last is over. Every Begin gets one, whatever goes wrong."""
+
+    member: str
+    status: Status  # its own; the statuses of its members are folded in later
+    format: str | None = None
+    detail: str | None = None
+    retryable: bool = False
+    size_bytes: int | None = None
+    content_hash: str | None = None
+    ocr_pages: int = 0
+
+
+Event = Begin | TextBlock | TableBlock | End

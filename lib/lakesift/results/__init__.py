@@ -1,0 +1,1 @@
+"""The results tables, and what reads them without a JVM."""

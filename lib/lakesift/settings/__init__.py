@@ -1,0 +1,115 @@
+"""Validated settings, from keyword arguments or a YAML file."""
+
+import difflib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError, field_validator
+
+from lakesift.errors import UsageError
+from lakesift.settings.base import Section
+from lakesift.settings.detection import Detection
+from lakesift.settings.reading import Formats, Limits, Ocr
+from lakesift.settings.running import S3, Run, Spark
+from lakesift.words import Depth, Policy
+
+
+class Settings(Section):
+    """Everything that can be set. Groups may be given as plain dicts, as in the YAML file."""
+
+    policy: Policy = "linked"
+    depth: Depth = "standard"
+    model: str | None = None
+    engine: Literal["onnx", "spark-nlp"] = "onnx"
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    follow_symlinks: bool = False
+    detection: Detection = Detection()
+    limits: Limits = Limits()
+    ocr: Ocr = Ocr()
+    formats: Formats = Formats()
+    s3: S3 = S3()
+    spark: Spark = Spark()
+    run: Run = Run()
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            problems = "".join(f"\n  {_describe(problem)}" for problem in error.errors())
+            raise UsageError(f"Wrong settings:{problems}") from None
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _path_as_text(cls, value: Any) -> Any:
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+    @field_validator("include", "exclude", mode="before")
+    @classmethod
+    def _one_glob(cls, value: Any) -> Any:
+        return (value,) if isinstance(value, str) else value
+
+    @classmethod
+    def from_yaml(cls, path: str | os.PathLike[str]) -> "Settings":
+        """Read a settings file, and report all of its errors at once."""
+        try:
+            values = yaml.safe_load(_decode(Path(path).read_bytes()))
+        except OSError as error:
+            raise UsageError(
+                f"Cannot read the settings file {path}: {error.strerror}. Check the path."
+            ) from None
+        except yaml.YAMLError as error:
+            mark = getattr(error, "problem_mark", None)
+            place = f" near line {mark.line + 1}" if mark else ""
+            raise UsageError(
+                f"{path} is not valid YAML{place}. Indent with spaces, and put patterns and globs "
+                "in single quotes."
+            ) from None
+        if not isinstance(values, dict | None):
+            raise UsageError(f"{path} must hold settings as `name: value`, one a line.")
+        # A group whose entries are all commented out reads as null.
+        return cls(**{str(k): v for k, v in (values or {}).items() if v is not None})
+
+    def replace(self, **changes: Any) -> "Settings":
+        """A validated copy. None changes nothing, and a dict is merged into its group."""
+        values = self.model_dump()
+        for name, change in changes.items():
+            if isinstance(change, Mapping) and isinstance(values.get(name), dict):
+                values[name].update({k: v for k, v in change.items() if v is not None})
+            elif change is not None:
+                values[name] = change
+        return Settings(**values)
+
+
+def _decode(data: bytes) -> str | bytes:
+    """YAML's reader knows UTF-8 and UTF-16; older Windows editors save neither."""
+    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return data
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    place = ".".join(str(step) for step in problem["loc"])
+    if problem["type"] != "extra_forbidden":
+        return f"{place}: {problem['msg'].removeprefix('Value error, ')}"
+    known = _names_beside(problem["loc"])
+    nearest = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, n=1)
+    cure = f"Did you mean {nearest[0]}?" if nearest else f"Known here: {', '.join(known)}."
+    return f"{place}: no such setting. {cure}"
+
+
+def _names_beside(location: tuple[Any, ...]) -> list[str]:
+    group: type[BaseModel] = Settings
+    for step in location[:-1]:
+        if step in group.model_fields:
+            annotation = group.model_fields[step].annotation
+            for option in (annotation, *get_args(annotation)):
+                if isinstance(option, type) and Section in getattr(option, "__mro__", ()):
+                    group = option
+    return list(group.model_fields)

@@ -1,0 +1,8 @@
+"""What all groups of settings share."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Section(BaseModel):
+    # Errors leave out the input, which may be a user's word list.
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)

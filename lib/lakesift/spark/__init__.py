@@ -1,0 +1,1 @@
+"""The scan as a Spark job."""

@@ -1,0 +1,1 @@
+"""Label formats, trainers and evaluation. The only package that imports torch."""
