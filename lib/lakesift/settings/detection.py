@@ -1,12 +1,118 @@
 """Settings for detection."""
 
-from pydantic import Field
+import difflib
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import re2
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from lakesift.settings.base import Section
-from lakesift.words import Tier
+from lakesift.settings.kinds import TAG_OF_KIND
+from lakesift.words import IDENTIFYING_TAGS, TAGS, Tier
+
+
+def compile_user_pattern(pattern: str) -> Any:
+    """Users' patterns run in RE2, which never backtracks."""
+    options = re2.Options()
+    options.log_errors = False  # its log would quote the pattern
+    return re2.compile(f"(?m){pattern}", options)
+
+
+def _valid_pattern(pattern: str) -> str:
+    try:
+        compiled = compile_user_pattern(pattern)
+    except (re2.error, UnicodeError):
+        raise ValueError(
+            "not a valid RE2 pattern. Check its brackets; RE2 has no look-ahead, look-behind or "
+            "back-references, and no repetition above 1000."
+        ) from None
+    if compiled.search("") is not None:
+        raise ValueError("the pattern matches empty text. Use + or {1,n} in place of * or ?.")
+    return pattern
+
+
+def _suggest(word: str, known: Iterable[str]) -> str:
+    nearest = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f"Did you mean {nearest[0]}?" if nearest else f"The tags are {', '.join(TAGS)}."
+
+
+def _valid_tag(tag: str) -> str:
+    if tag not in TAGS:
+        raise ValueError(f"no such tag. {_suggest(tag, TAGS)}")
+    return tag
+
+
+def _valid_kind(kind: str) -> str:
+    if not re2.fullmatch(r"[a-z][a-z0-9_-]{0,39}", kind):
+        raise ValueError("use up to 40 small letters, digits and hyphens, such as badge-number.")
+    return kind
+
+
+def _filled(entry: Any) -> str:
+    if not isinstance(entry, str):
+        # YAML reads 0123 as 83 and `no` as false, so converting would match something else.
+        raise ValueError("must be text. Put it in quotes.")
+    if not any(character.isalnum() for character in entry):
+        raise ValueError("has no letter or digit. Remove the entry.")
+    return entry.strip()
+
+
+def _as_list(value: Any) -> Any:
+    return () if value is None else (value,) if isinstance(value, str | dict) else value
+
+
+Entries = Annotated[tuple[Annotated[str, BeforeValidator(_filled)], ...], BeforeValidator(_as_list)]
+Regex = Annotated[str, AfterValidator(_valid_pattern)]
+
+
+class _Rule(Section):
+    kind: Annotated[str, AfterValidator(_valid_kind)]  # stored in findings as it is
+    tag: Annotated[str, AfterValidator(_valid_tag)] = "id-number"
+    context: Entries = ()  # if given, one of these words must stand nearby or in the header
+    score: float = Field(default=0.95, gt=0, le=1)
+    identifies: bool = True  # False: counts only where something else identifies a person
+
+    @property
+    def identifies_alone(self) -> bool:
+        return self.identifies and self.tag in IDENTIFYING_TAGS
+
+
+class Pattern(_Rule):
+    regex: Regex
+
+
+class WordList(_Rule):
+    words: Entries = Field(min_length=1)
+
+
+class Allow(Section):
+    """What is never a finding."""
+
+    values: Entries = ()  # whatever their case, spaces and punctuation
+    patterns: Annotated[tuple[Regex, ...], BeforeValidator(_as_list)] = ()  # of the whole value
+
+
+def _as_allow(value: Any) -> Any:
+    return {"values": value} if value is None or isinstance(value, str | list | tuple) else value
 
 
 class Detection(Section):
     tiers: dict[str, Tier] = Field(default_factory=dict)  # a tag or a kind -> its tier
     findings_per_tag: int = Field(default=50, ge=1)
     passage_budget: int = Field(default=24, ge=1)  # what BERT reads of a short document
+    patterns: Annotated[tuple[Pattern, ...], BeforeValidator(_as_list)] = ()
+    word_lists: Annotated[tuple[WordList, ...], BeforeValidator(_as_list)] = ()
+    allow: Annotated[Allow, BeforeValidator(_as_allow)] = Allow()
+
+    @model_validator(mode="after")
+    def _tiers_name_tags_or_kinds(self) -> "Detection":
+        known = {*TAGS, *TAG_OF_KIND, *(rule.kind for rule in (*self.patterns, *self.word_lists))}
+        problems = [
+            f"tiers.{key} is neither a tag nor a kind. {_suggest(key, sorted(known))}"
+            for key in self.tiers
+            if key not in known
+        ]
+        if problems:
+            raise ValueError(" ".join(problems))
+        return self

@@ -1,0 +1,129 @@
+# Context words. vocabulary.py explains the notation.
+
+# Before a number: it counts or names a thing.
+thing_number:
+  en: order, invoice, serial, part, item, sku, article, batch, lot, tracking, shipment, ticket, ref, reference, transaction, txn, isbn, issn, ean, gtin, upc, imei, model, version, build, timestamp, ts, hash, seed, trace, span, request, session, job, block, offset, vat, po, case, docket, patent, product, barcode, catalogue, catalog, meter, ein, duns, sort code, doi, cas, ndc
+  de: "*bestell*, auftrag*, rechnung*, serien*, artikel*, art nr, teile*, charge*, sendung*, liefer*, beleg*, zähler*, vorgang*, aktenzeichen, az, material*, inventar*, ust*, hrb, hra, blz, konto*, steuer*, produkt*, zeichnung*, los, typ, sach #, kassenzeichen"
+  fr: commande, facture, série, référence, réf, siret, siren, tva, colis, dossier
+  es: pedido, factura, serie, referencia, lote, cif, expediente, artículo
+  it: ordine, fattura, lotto, articolo, iva, protocollo, spedizione
+  nl: bestel*, factuur*, order*, serie*, kvk*, btw*, zending*, kenmerk
+
+example:
+  en: example, examples, e g, for instance, sample, test card*, test number*, test data, testing, sandbox, dummy, placeholder, format, formatted, such as
+  de: beispiel*, z b, bspw, muster, testkarte*, testdaten, platzhalter
+  fr: exemple, p ex
+  es: ejemplo, p ej
+  it: esempio
+  nl: voorbeeld, bijvoorbeeld, bijv
+
+legal_form:
+  en: ltd, limited, llc, llp, inc, plc, corp, corporation
+  de: gmbh, ggmbh, mbh, ag, kg, kgaa, ohg, gbr, ug, e v, eg, haftungsbeschränkt
+  fr: sarl, sas, sasu, eurl, s.a
+  es: s.l, s.l.u, s.a.u
+  it: srl, s.r.l, s.p.a, snc
+  nl: b.v, bv, n.v, vof
+
+organisation:
+  en: company, headquarters, head office, hq, registered office, office, offices, university, college, school, hospital, clinic, surgery, council, department, institute, centre, center, hotel, museum, library, church, warehouse, depot, branch, store, venue, foundation, association, agency, ministry
+  de: firma, sitz, firmensitz, zentrale, *amt, *gericht, *klinik, *klinikum, *krankenhaus, *schule, *verwaltung, *werke, *zentrum, *kammer, *verband, *verein, *kasse, *halle, *stelle, *praxis, *kanzlei, universität, institut, standort, filiale, niederlassung, werk, lager, rathaus, veranstaltungsort, stiftung, ministerium
+  fr: siège, société, mairie, hôpital, université, agence, cabinet
+  es: sede, empresa, ayuntamiento, universidad, oficina, clínica
+  it: azienda, ospedale, università, ufficio, comune
+  nl: kantoor, hoofdkantoor, gemeente, ziekenhuis, vestiging, stichting
+
+# Around an account number: it is the one that an organisation is paid into.
+business_account:
+  en: "vat, invoice, registered in, company #, our account, our bank, remit*, donat*, payable to, bank details, charity"
+  de: ust*, hrb, hra, amtsgericht, geschäftsführ*, rechnung*, unser konto, unsere*, überweisen sie, spende*, bankverbindung*, vereinskonto, stadtkasse, verwendungszweck, kassenzeichen, gläubiger*, mwst
+  fr: siret, tva, facture, notre compte, don, dons
+  es: cif, factura, nuestra cuenta, donativo*
+  it: iva, fattura, nostro conto, donazion*
+  nl: kvk, btw, factuur*, onze rekening, donatie*
+
+own:
+  en: my, me, his, her, personal, private, home, salary, wages, refund*, reimburse*, account holder
+  de: mein, meine, meinem, meiner, meinen, mich, mir, seine, seiner, ihn, privat*, zu hause, gehalt*, lohn*, kontoinhaber*, erstatt*, ihrem konto, ihr konto
+  fr: mon, ma, moi, personnel, personnelle, domicile, privé, titulaire
+  es: mi, llámame, particular, titular
+  it: mio, mia, chiamami, privato, personale, intestatario
+  nl: mijn, mij, thuis, rekeninghouder
+
+residence:
+  en: lives, live at, live in, live on, lived, living at, resides, reside, residing, resident, residence, home address, home is, {my|his|her|their|private|residential|personal} {|new|current|old} {address|flat|house|apartment|home}, i moved, i ve moved, {he|she} {|has} moved
+  de: wohnhaft, wohnt, wohne, wohnen in, wohnte, wohnanschrift, wohnadresse, *wohnsitz, wohnort, privatanschrift, privatadresse, meldeadresse, meldeanschrift, gemeldet in, {meine|seine} {|neue|alte} {adresse|anschrift|wohnung}, whft
+  fr: demeurant, domicilié, domiciliée, habite, réside, résidant, mon adresse, adresse personnelle, domicile
+  es: domicilio, domiciliado, domiciliada, vive, vivo, mi dirección, residente
+  it: abita, abito, residenza, domiciliato, domiciliata, mio indirizzo
+  nl: woont, woon, wonende, woonachtig, woonadres, mijn adres, huisadres
+
+phone:
+  en: phone*, telephone, tel, call, called, ring, dial, reach, text, sms, whatsapp, ph, contact, my number, fax, landline
+  de: telefon*, *telefon, fon, ruf*, anruf*, erreich*, durchwahl, festnetz*, rückruf*, meine nummer, telefax
+  fr: téléphone, tél, appel*, joindre, joignable
+  es: teléfono, tfno, tlf, telf, llam*
+  it: telefono, chiam*, recapito
+  nl: telefoon*, bel, bellen, bereik*
+
+mobile:
+  en: mobile, mob, cell, cellphone, direct line, direct dial
+  de: mobil, mobilnummer, mobiltelefon, mobilfunk*, handy*, natel
+  fr: portable
+  es: móvil, celular
+  it: cellulare
+  nl: mobiel*, gsm
+
+service_line:
+  en: hotline, helpline, switchboard, reception, front desk, help desk, service desk, customer service*, customer care, support, toll free, freephone, call us, contact us, main line, main number, main office, head office, enquiries, inquiries, box office, out of hours, bookings, reservations, call cent*
+  de: "*hotline, *zentrale, empfang, kundenservice, kundendienst, service*, *notdienst, *notruf, notfallnummer, bereitschaft*, störung*, infotelefon, bürgertelefon, sekretariat, rezeption, pforte, vermittlung, geschäftsstelle, rufen sie uns, erreichen uns, erreichen sie uns"
+  fr: standard, accueil, service client*, numéro vert, contactez nous
+  es: centralita, atención al cliente, recepción, llámenos
+  it: centralino, numero verde, servizio clienti, assistenza
+  nl: klantenservice, receptie, storingsdienst, bel ons
+
+sender:
+  en: from, to, cc, bcc, author, user, login, signed off by, my
+  de: von, an, absender, benutzer, meine, mir
+  fr: mon, expéditeur
+  es: mi, remitente
+  it: mia, mittente
+  nl: van, aan, mijn
+
+version:
+  en: version*, ver, v, release*, build, firmware, upgrad*, updat*, patch, revision, rev, section, clause, chapter, paragraph, oid, driver, sdk, table, figure, item
+  de: "*version, abschnitt, kapitel, ziffer, punkt, nr, anlage, tabelle, position, pos, treiber"
+  fr: chapitre, article
+  es: versión, apartado
+  it: versione, paragrafo
+  nl: versie, hoofdstuk
+
+server:
+  en: "*server, *servers, dns, gateway, router, resolver, proxy, netmask, mask, subnet, route, ping, dst, dest, destination, upstream, listen*, bind*, load balancer, endpoint, a record, ntp, node, cdn, firewall, allowlist, whitelist, host, hostname"
+  de: netzmaske, ziel*
+  fr: serveur, passerelle
+  es: servidor
+
+client:
+  en: client*, remote*, rhost, user*, visitor*, customer*, subscriber, login*, log in, logged, logon, sign in, signed, signin, session, password, forwarded, src, source, from, ip, ipaddress, my, his, her, home
+  de: "*nutzer*, besucher*, kunde*, anmeld*, angemeldet, zugriff*, anschluss*, von"
+  fr: utilisateur, connexion, depuis
+  es: usuario, desde
+  it: utente, accesso
+  nl: gebruiker, bezoeker, vanaf
+
+social:
+  en: twitter, instagram, insta, ig, tiktok, telegram, snapchat, mastodon, bluesky, threads, discord, skype, handle, follow me, dm me, find me
+  de: folge mir, folgt mir
+  fr: suivez moi
+  es: sígueme
+  it: seguimi
+  nl: volg mij
+
+us:
+  en: us, our, we
+  de: uns, unser*, wir
+  fr: nous, notre
+  es: síguenos, nuestr*
+  it: seguici, nostr*
+  nl: ons, onze

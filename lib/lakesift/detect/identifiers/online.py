@@ -1,0 +1,239 @@
+"""E-mail addresses, account names, profile links and network addresses."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Literal
+
+from lakesift.detect.identifiers.scanning import Page, Scanner
+from lakesift.detect.identifiers.vocabulary import (
+    cue,
+    entries,
+    load,
+    spelling,
+    whole_words,
+    word_set,
+)
+from lakesift.detect.match import Match
+
+Holder = Literal["person", "unclear", "nobody"]
+
+_AT = r"(?:@\n?| @ | ?[(\[{](?i:at)[)\]}] ?|%40)"
+_DOT = r"(?:\.| ?[(\[](?i:dot|punkt)[)\]] ?)"
+_DOMAINS = Scanner(
+    rf"{_AT}(?:[A-Za-z0-9](?:[A-Za-z0-9]|-\n?){{0,40}}{_DOT}){{1,5}}[A-Za-z]{{2,14}}\b"
+)
+_DOMAIN = re.compile(rf"{_AT}(.{{1,300}})", re.DOTALL)
+_DOTS = re.compile(_DOT)
+_LOCAL_REVERSED = re.compile(rb"\n?[\w+'.-]{0,63}\w")
+_WORDS = re.compile(r"[a-z]{1,64}")
+_MACHINE_MADE = re.compile(r"\d{7}|(?:\d{1,6}[a-z]{1,6}){3}|^[^a-z]{1,64}$|^x{2,64}$")
+# An initial and a surname begin with consonants that no word begins with: jsmith, mweber.
+_INITIAL_AND_SURNAME = re.compile(
+    r"(?![bcfgkp][lr]|[cgkprstw]h|[dtvw]r|s[cklmnpqtwz]|[dtz]w|kn|p[fs]|gn|vl)"
+    r"[b-df-hj-np-tv-xz]{2,4}[aeiouy][a-z]{2,12}"
+)
+_HANDLES = Scanner(r"(?:^|[\s(:])@[A-Za-z][\w.]{2,29}")
+_NETWORK = Scanner(
+    r"\b\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}\b"
+    r"|\b[23][0-9a-f]{3}:[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,6}"
+    r"|\b[0-9a-f]{2}(?::[0-9a-f]{2}){5}\b"
+)
+_RESERVED = re.compile(
+    rb"(?:0|10|127|22[4-9]|2[3-9]\d|[3-9]\d\d|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168"
+    rb"|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|192\.0\.[02]|198\.1[89]|198\.51\.100|203\.0\.113)\."
+)
+_ACCESS_LOG = re.compile(rb" \S{1,40} \S{1,40} \[")
+
+
+def _words(name: str) -> frozenset[str]:
+    return word_set("online", name)
+
+
+@cache
+def _role_stems() -> Scanner:
+    return Scanner(whole_words(entries(load("online")["role_stems"])))
+
+
+@lru_cache(maxsize=4096)
+def holder_of(account: str) -> Holder:
+    """Whom a mailbox or account name, in small letters, stands for."""
+    words = _WORDS.findall(spelling(account))
+    if not words or _MACHINE_MADE.search(account):
+        return "nobody"
+    named = not _words("given_names").isdisjoint(words)
+    impersonal = [word in _words("roles") or word in _words("placeholders") for word in words]
+    if all(impersonal) or (impersonal[0] and not named):
+        return "nobody"
+    if not _words("stock_names").isdisjoint(words):
+        return "unclear"
+    if named:
+        return "person"
+    if _role_stems().occurs(" ".join(_WORDS.findall(account)).encode()):
+        return "nobody"
+    if any(impersonal):
+        return "unclear" if len(words[0]) == 1 or "." in account else "nobody"
+    if len(words) > 1:
+        joined_as_name = "." in account or "_" in account or len(words[0]) == 1
+        return "person" if joined_as_name and max(map(len, words)) > 2 else "unclear"
+    word = words[0]
+    starts_with_name = any(word[:size] in _words("given_names") for size in range(5, len(word) - 2))
+    return "person" if starts_with_name or _INITIAL_AND_SURNAME.fullmatch(word) else "unclear"
+
+
+def is_system_account(account: str) -> bool:
+    words = _WORDS.findall(spelling(account))
+    return holder_of(account.lower()) == "nobody" or not _words("system_accounts").isdisjoint(words)
+
+
+@lru_cache(maxsize=4096)
+def _domain_sort(written: bytes) -> Literal["private", "example", "known", "odd", "none"]:
+    found = _DOMAIN.match(written.decode().lower())
+    *names, top = _DOTS.split(found[1]) if found else ["", ""]
+    if spelling(top) in _words("file_types") or re.fullmatch(r"[\d.]{1,20}x?", ".".join(names)):
+        return "none"
+    if spelling(names[0]) in _words("private_domains"):
+        return "private"
+    if spelling(names[-1]) in _words("example_domains"):
+        return "example"
+    return "known" if len(top) == 2 or spelling(top) in _words("top_level") else "odd"
+
+
+def find_emails(page: Page) -> Iterator[Match]:
+    plain = page.plain
+    for at, end in _DOMAINS.spans(plain):
+        domain = _domain_sort(plain[at:end])
+        local = _LOCAL_REVERSED.match(plain[max(0, at - 65) : at][::-1])
+        if domain == "none" or not local or local[0].startswith(b"\n"):
+            continue
+        start = at - local.end()
+        holder = holder_of(plain[start:at].decode().lower().partition("+")[0])
+        if holder == "nobody" or (holder == "unclear" and domain in ("odd", "example")):
+            if holder == "nobody" or _words("stock_names").isdisjoint(
+                _WORDS.findall(plain[start:at].decode())
+            ):
+                continue
+        floor = page.line_before(start, 40)
+        lead = page.low[floor:start]
+        # Credentials in a URL, and the identifiers of messages, only look like addresses.
+        if re.search(rb"://[^\s,;\"']{0,40}$|(?:message-id|in-reply-to|references): ?<$", lead):
+            continue
+        identifies = holder == "person" or domain == "private"
+        if not identifies and domain == "known":
+            identifies = cue("sender").occurs(lead[-12:]) and lead.rstrip(b" <").endswith(b":")
+        yield Match(
+            start, end, "online-id", "email", "email", 0.97 if identifies else 0.6, identifies
+        )
+
+
+@cache
+def _profiles() -> tuple[Scanner, tuple[str, ...]]:
+    personal = entries(load("online")["personal_profiles"])
+    sites = "|".join(map(re.escape, personal + entries(load("online")["profiles"])))
+    return Scanner(rf"(?i)\b(?:{sites})[\w%.-]{{1,60}}\w"), tuple(personal)
+
+
+def find_profiles(page: Page) -> Iterator[Match]:
+    scanner, personal_sites = _profiles()
+    for start, end in scanner.spans(page.plain):
+        link = page.plain[start:end].decode().lower()
+        account = link.rpartition("/")[2].lstrip("@")
+        words = _WORDS.findall(spelling(account))
+        if words and all(
+            word in _words("placeholders") or word in _words("site_pages") for word in words
+        ):
+            continue
+        if link.startswith(personal_sites):
+            yield Match(start, end, "online-id", "profile-url", "profile-url", 0.95)
+        elif not re.match(rb"/\w", page.plain[end : end + 2]) and (
+            match := _account(page, start, end, account, "profile-url")
+        ):
+            yield match
+
+    for start, end in _HANDLES.spans(page.plain):
+        start = page.plain.index(b"@", start)
+        end -= page.plain[end - 1] == ord(".")
+        if page.plain[end : end + 1] in (b"(", b"/", b"@", b"-", b"="):
+            continue  # a decorator, or a package's scope
+        account = page.plain[start + 1 : end].decode().lower()
+        announced = cue("social").occurs(page.low, page.line_before(start, 30), start)
+        if (announced or holder_of(account) == "person") and (
+            match := _account(page, start, end, account, "handle")
+        ):
+            named = not _words("given_names").isdisjoint(_WORDS.findall(spelling(account)))
+            if announced or named:
+                yield match._replace(
+                    identifies=match.identifies and (announced or not account.isalpha())
+                )
+
+
+def _account(page: Page, start: int, end: int, account: str, kind: str) -> Match | None:
+    lead = page.low[page.line_before(start, 50) : start]
+    if holder_of(account) == "nobody" or cue("us").occurs(lead):
+        return None
+    named = not _words("given_names").isdisjoint(_WORDS.findall(spelling(account)))
+    identifies = named or cue("own").occurs(lead)
+    return Match(start, end, "online-id", kind, kind, 0.9 if identifies else 0.55, identifies)
+
+
+@lru_cache(maxsize=4096)
+def is_public_ip(address: bytes) -> bool:
+    if b"." in address:
+        parts = address.split(b".")
+        return (
+            not _RESERVED.match(address)
+            and all(int(part) < 256 and (part == b"0" or part[:1] != b"0") for part in parts)
+            and parts[3] != b"0"
+            and address.decode() not in _words("well_known_ips")
+        )
+    try:
+        return ipaddress.IPv6Address(address.decode()).is_global and not address.endswith(b"::")
+    except ValueError:
+        return False
+
+
+def find_network_addresses(page: Page) -> Iterator[Match]:
+    low = page.low
+    for start, end in _NETWORK.spans(low):
+        address = low[start:end]
+        if _RESERVED.match(address):
+            continue
+        if address[2:3] == b":":
+            if b":" not in (low[start - 1 : start], low[end : end + 1]) and len(set(address)) > 4:
+                yield Match(start, end, "online-id", "mac-address", "mac-address", 0.5, False)
+        elif (
+            is_public_ip(address) and (identifies := _ip_is_a_client(page, start, end)) is not None
+        ):
+            score = 0.85 if identifies else 0.5
+            yield Match(start, end, "online-id", "ip-address", "ip-address", score, identifies)
+
+
+_PART_OF_MORE = re.compile(rb"[.-][0-9a-z]|/\d\d?\b")
+_NAME_BEFORE = re.compile(rb"(?:[0-9a-z][./-]|[=<>~]=|@)$")
+
+
+def _ip_is_a_client(page: Page, start: int, end: int) -> bool | None:
+    """None for a version, a section number, a network or a server."""
+    low = page.low
+    if _PART_OF_MORE.match(low, end) or _NAME_BEFORE.search(low[max(0, start - 2) : start]):
+        return None
+    if _ACCESS_LOG.match(low, end):
+        return True
+    return _ip_after(
+        low[page.line_before(start, 40) : start].translate(None, b"0123456789"), end - start <= 10
+    )
+
+
+@lru_cache(maxsize=4096)
+def _ip_after(lead: bytes, short: bool) -> bool | None:
+    """Lines of a log differ in little but their digits, so the answer is worth keeping."""
+    if cue("version").occurs(lead[-16:]) or (short and cue("version").occurs(lead)):
+        return None
+    if cue("server").occurs(lead[-22:]) and not cue("client").occurs(lead[-8:].replace(b"ip", b"")):
+        return None
+    if lead.endswith(b"://") or cue("example").occurs(lead):
+        return None
+    if cue("client").occurs(lead):
+        return True
+    return None if short else False

@@ -1,0 +1,184 @@
+"""Phone numbers: a country prefix, a phone's grouping or a label, and a numbering plan."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from lakesift.detect.identifiers.numbers import is_example
+from lakesift.detect.identifiers.scanning import Page, Scanner
+from lakesift.detect.identifiers.vocabulary import cue, load
+from lakesift.detect.match import Match
+
+Line = Literal["mobile", "landline", "service", "unknown"]
+
+_GAP = r"(?:[ ./-]| [/-] |\) ?| ?\()"
+_CANDIDATES = Scanner(
+    rf"\(?\+ ?[1-9](?:{_GAP}?\d){{7,16}}"
+    rf"|\b00[1-9]\d{{0,2}} \(?\d(?:{_GAP}?\d){{6,13}}"
+    r"|(?:\(|\b)0[1-9]\d{0,4}(?:[ /]| [/-] |/ |\) ?)\d{2}(?:[ -]?\d){3,8}"
+    r"|\b0[1-9]\d{0,3}-\d{3}(?: ?\d){3,5}|\b0[1-9](?:[.-]\d\d){4}|\b0(?:1[5-7]|[67]\d)\d{7,9}"
+    r"|(?:\b1[ -])?(?:\(\d{3}\) ?\d{3}[ .-]|\b\d{3}-\d{3}-|\b\d{3}\.\d{3}\.)\d{4}"
+    r"|\b[6-9]\d\d \d\d \d\d \d\d|\b[6-9]\d\d \d{3} \d{3}|\b3[2-9]\d[ /-]\d{3} ?\d{4}"
+)
+NUMBER = re.compile(rf"\(?\+? ?\d(?:{_GAP}?\d){{5,16}}", re.ASCII)
+_NOT_DIGITS = re.compile(r"\(0\)|[^0-9]")
+_DATE = re.compile(
+    r"\d\d?([ ./-])\d\d?\1(?:19|20)\d\d\b|(?:19|20)\d\d-\d\d-\d\d|\d\d/(?:19|20)\d\d\b"
+)
+_NORTH_AMERICAN = re.compile(r"(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}")
+_DIGITS_BEFORE = re.compile(rb"\d[ ,:]$")
+_AMOUNT_AFTER = re.compile(rb"[,:]\d| ?(?:%|eur|usd|chf|kwh|kg|km|bytes)")
+_FAX = re.compile(rb"fax\b[^0-9]{0,8}$")
+
+
+@cache
+def _plan(region: str) -> tuple[tuple[Line, re.Pattern[str]], ...]:
+    """The package's own parser takes twenty times as long as matching its patterns."""
+    from phonenumbers import PhoneMetadata
+
+    plan = PhoneMetadata.metadata_for_region(region)
+    if plan is None:
+        return ()
+    mobile = None if plan.mobile == plan.fixed_line else plan.mobile
+    types: list[tuple[Line, object]] = [
+        *(("service", t) for t in (plan.toll_free, plan.premium_rate, plan.shared_cost, plan.uan)),
+        ("mobile", mobile),
+        ("landline", plan.fixed_line),
+        ("landline", plan.voip),
+    ]
+    patterns = [(line, getattr(t, "national_number_pattern", None)) for line, t in types]
+    return tuple((line, re.compile(pattern)) for line, pattern in patterns if pattern)
+
+
+def _line_in(region: str, national: str) -> Line:
+    return next((line for line, plan in _plan(region) if plan.fullmatch(national)), "unknown")
+
+
+@cache
+def _habits() -> list[tuple[str, list[str], re.Pattern[str] | None]]:
+    return [
+        (
+            region,
+            habit["languages"].split(),
+            re.compile(habit["mobile"]) if "mobile" in habit else None,
+        )
+        for region, habit in load("countries")["phones"].items()
+    ]
+
+
+def _international(digits: str) -> Line | None:
+    from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
+
+    for size in (1, 2, 3):
+        if regions := COUNTRY_CODE_TO_REGION_CODE.get(int(digits[:size])):
+            line = _line_in(regions[0], digits[size:])
+            if line == "unknown":
+                for region, _, mobile in _habits():
+                    if region == regions[0] and mobile and mobile.fullmatch(f"0{digits[size:]}"):
+                        return "mobile"
+            return line
+    return None
+
+
+def line_type(value: str, language: str | None = None) -> Line | None:
+    """What sort of line this is, or None if it is no phone number."""
+    digits = _NOT_DIGITS.sub("", value)
+    if not 6 <= len(digits) <= 17 or len(set(digits[-7:])) == 1 or _DATE.match(value):
+        return None
+    if "+" in value[:2] or digits.startswith("00"):
+        digits = digits.lstrip("0")
+        return _international(digits) if 8 <= len(digits) <= 15 else None
+    if _NORTH_AMERICAN.fullmatch(value) and digits[0] != "0":
+        return _line_in("US", digits[-10:])
+    habits = [habit for habit in _habits() if language in habit[1]] or _habits()
+    if any(mobile and mobile.fullmatch(value) for _, _, mobile in habits):
+        return "mobile"
+    trunk = digits.startswith("0")
+    lines = [
+        _line_in(region, digits if region == "IT" else digits.removeprefix("0"))
+        for region, _, _ in habits
+        if trunk != (region in ("ES", "US")) or region == "IT"
+    ]
+    known = [line for line in lines if line != "unknown"]
+    # A mobile number in an unusual grouping is one only if it can be nothing else.
+    return (
+        "unknown"
+        if not known
+        else "landline"
+        if known[0] == "mobile" and len(set(known)) > 1
+        else known[0]
+    )
+
+
+def find_phones(page: Page) -> Iterator[Match]:
+    for start, end in _CANDIDATES.spans(page.plain):
+        if (
+            page.stands_alone(start, end)
+            and not (page.plain[start] != ord("+") and _continues_number(page, start, end))
+            and (match := judge_phone(page, start, end, labelled=False))
+        ):
+            yield match
+
+
+def _continues_number(page: Page, start: int, end: int) -> bool:
+    left = page.plain[max(0, start - 2) : start]
+    if left in (b"", b"\n") or not _DIGITS_BEFORE.search(left):
+        return left[-1:] == b"." and not left[:1].isalpha()
+    return left[1:] != b"," or page.plain[start:end].isdigit()
+
+
+def judge_phone(page: Page, start: int, end: int, labelled: bool) -> Match | None:
+    value = page.text[start:end]
+    international = "+" in value[:2]
+    if international and value.count(".") == 1 and " " not in value and value.index(".") > 4:
+        return None  # a signed decimal
+    line = line_type(value, None if international else page.language)
+    if line in (None, "service"):
+        return None
+    floor = page.line_before(start, 40)
+    if floor == start:
+        floor = page.before(start, 25)  # a label on the line above
+    lead = page.low[floor:start]
+    called_mobile = cue("mobile").occurs(lead[-20:])
+    labelled = labelled or called_mobile or cue("phone").occurs(lead)
+    if not labelled and not _plausible_alone(page, value, line, lead, end):
+        return None
+    if cue("thing_number").occurs(lead[-18:]) and not cue("phone").occurs(lead[-12:]):
+        return None
+    own = cue("own").occurs(lead[-30:])
+    if is_example(page, start) or _FAX.search(lead):
+        return None
+    if not own and not called_mobile and cue("service_line").occurs(lead):
+        return None
+    identifies = called_mobile or (labelled and own) or line == "mobile"
+    if identifies and not international and not called_mobile and not own:
+        identifies = _is_surely_mobile(page, value, labelled)
+    score = 0.95 if identifies and (labelled or international) else 0.85 if identifies else 0.6
+    detector = "mobile-number" if line == "mobile" else "phone-number"
+    return Match(start, end, "phone", "phone", detector, score, identifies)
+
+
+def _plausible_alone(page: Page, value: str, line: Line | None, lead: bytes, end: int) -> bool:
+    if _AMOUNT_AFTER.match(page.low, end):
+        return False
+    if "+" in value[:2]:
+        if value.count(".") == 1 and " " not in value:
+            return False  # a coordinate
+        return line != "unknown" or (len(value) >= 13 and not value[1:].isdigit())
+    if value.startswith("(") and _NORTH_AMERICAN.fullmatch(value):
+        return True
+    if value[0] != "0" and not _NORTH_AMERICAN.fullmatch(value):
+        return line == "mobile" and page.language in ("es", "it")
+    return line != "unknown" and sum(map(str.isdigit, value)) >= 9
+
+
+def _is_surely_mobile(page: Page, value: str, labelled: bool) -> bool:
+    if value.isdigit() and not labelled:
+        return False
+    # Without a language, a British mobile number may be a landline in Swabia.
+    if page.language is None and re.fullmatch(r"07\d{3}[ -]?\d{6}", value):
+        return not re.search(
+            rb"gmbh|telefon\b|stras|\d{5} [a-z]", page.low[:2000].replace(value.encode(), b"")
+        )
+    return True
