@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lakesift import __version__
+from lakesift.cli.text import text
 from lakesift.errors import LakesiftError
 
 app = typer.Typer(
@@ -29,6 +30,9 @@ def _root(
     ] = False,
 ) -> None:
     """Audit a data lake for personal data."""
+
+
+app.command()(text)
 
 
 def main() -> None:

@@ -1,0 +1,137 @@
+"""Tells delimited tables from prose, and finds their separator and quoting."""
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+from lakesift.extract.header import SAMPLE_ROWS, find_top
+from lakesift.extract.labels import is_label, is_value
+
+_SEPARATORS = "\t;,|\x01\x1f"
+_RARE_SEPARATORS = ":~^ "  # only where the name or a clear header says that this is a table
+_EXTENSIONS = (".csv", ".tsv", ".tab", ".psv")
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.I)
+_LOG_LINE = re.compile(r"\W?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d,\d{3}\b")
+
+csv.field_size_limit(max(csv.field_size_limit(), 1 << 28))
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    def reader(self, lines: io.StringIO) -> "csv._reader":  # type: ignore[name-defined]
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=self.separator != "\t",
+        )
+
+
+def is_csv(start: str, name: str) -> bool:
+    return find_dialect(start, name) is not None
+
+
+def find_dialect(start: str, name: str) -> Dialect | None:
+    """The name only lowers the bar: a table under another name is still found."""
+    if hint := _EXCEL_HINT.match(start):
+        return Dialect(hint[1]) if hint[1] not in '"\0' else None
+    if "\n" not in start.strip() or _LOG_LINE.match(start):
+        return None
+    named = name.lower().endswith(_EXTENSIONS)
+    best, best_score = None, 0.0
+    for separator in _SEPARATORS + (_RARE_SEPARATORS if named else ""):
+        if start.count(separator) >= 2:
+            dialect = _with_quoting(start, separator)
+            score = _score(_sample(start, dialect), separator, named)
+            if score > best_score:
+                best, best_score = dialect, score
+    return best or _single_column(start, named)
+
+
+def _with_quoting(start: str, separator: str) -> Dialect:
+    def edges(quote: str) -> int:
+        return min(
+            start.count(separator + quote) + start.count("\n" + quote),
+            start.count(quote + separator) + start.count(quote + "\n"),
+        )
+
+    quote = "'" if edges("'") > max(1, 2 * edges('"')) else '"'
+    escaped = re.search(rf"\\{quote}[^{re.escape(separator)}\n{quote}]", start)
+    return Dialect(separator, quote, "\\" if escaped else None)
+
+
+def _sample(start: str, dialect: Dialect) -> list[list[str]]:
+    rows = list(islice(dialect.reader(io.StringIO(start)), SAMPLE_ROWS))
+    cut_short = len(start) > 15_000 and 2 < len(rows) < SAMPLE_ROWS
+    return rows[:-1] if cut_short else rows
+
+
+def _score(rows: list[list[str]], separator: str, named: bool) -> float:
+    """Zero unless the rows make a table; more for a wider, more even one."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if widths.total() < 2:
+        return 0
+    titles, has_header = find_top(rows)
+    body = [row for row in rows[titles:] if any(row)]
+    if len(body) < 2:
+        return 0
+    width = max(widths, key=lambda w: (widths[w], w))
+    even = sum(len(row) == width for row in body) / len(body)
+    labels = sum(map(is_label, body[0])) if has_header else 0
+    terse = all(len(cell.split()) <= 4 and not cell.endswith(("!", ":")) for cell in body[0])
+    clear_header = labels >= 2 and 2 * labels >= len(body[0]) and terse
+    if clear_header:  # programs drop the empty cells at the end of a row
+        even = max(even, 0.9 * sum(len(row) > 1 for row in body) / len(body))
+    if separator in _RARE_SEPARATORS:
+        return 0.1 if clear_header and widths[len(body[0])] == len(body) else 0
+    if even < (0.5 if named else 0.7 if clear_header else 0.9):
+        return 0
+    if not named and (titles > len(body) + 3 or not _is_tabular(body, separator, clear_header)):
+        return 0
+    # Decimal commas make a semicolon table look like a comma table too, but never its header.
+    return even * (2 if has_header else 1) + min(width, 20) / 100 + 0.25 * (separator != ",")
+
+
+def _is_tabular(body: list[list[str]], separator: str, clear_header: bool) -> bool:
+    """Sentences, verse and code can have as many commas on every line, too."""
+    if clear_header:
+        return True
+    if sum(not row[-1] or not row[0] for row in body) > len(body) / 2 and len(body[0]) < 4:
+        return False  # lines that end in a semicolon or start with a tab
+    if sum(row[0].endswith(":") or ": " in row[0] for row in body) > len(body) / 2:
+        return False  # a filled-in form
+    columns = list(zip(*(row for row in body if len(row) > 1), strict=False))
+    typed = any(
+        sum(is_value(cell) and len(cell.split()) <= 1 + len(cell) // 4 for cell in column[1:])
+        >= 0.8 * len(column[1:])
+        and all(len(cell) <= 60 and cell.count(" ") <= 6 for cell in column[1:])
+        and sum(len(re.findall(r"\b[^\W\d]{2,} ", cell)) for cell in column) < len(column)
+        for column in columns
+    )
+    if typed:
+        return len(body) >= 3 or len(columns) >= 3 or separator != ","
+    cells = [cell for column in columns for cell in column]
+    if any(mark in cell for cell in cells for mark in "={}"):
+        return False
+    short = sum(len(cell.split()) <= 3 and not cell.endswith(".") for cell in cells) / len(cells)
+    if separator in ",;":
+        return short >= 0.8 and len(body) >= 3 and (len(columns) >= 3 or separator == ";")
+    return short >= 0.5 and len(body) >= 3
+
+
+def _single_column(start: str, named: bool) -> Dialect | None:
+    """A list under a label is a table too: the label says what its bare values are."""
+    lines = start.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
+    cells = [cell for line in lines if (cell := line.strip('" '))]
+    if len(cells) < 2 or not is_label(cells[0]) or cells[0].endswith(":"):
+        return None
+    bare_values = all(is_value(cell) and len(cell) <= 40 and ": " not in cell for cell in cells[1:])
+    return Dialect("\x1f") if named or (bare_values and len(cells) > 3) else None

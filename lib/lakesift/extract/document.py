@@ -1,0 +1,187 @@
+"""What a reader is handed: one document's bytes, and the ways to report what is in them."""
+
+import io
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import IO
+
+import pyarrow as pa
+
+from lakesift.errors import ReadError
+from lakesift.extract.cells import clean_column
+from lakesift.extract.encoding import decode_stream, is_binary
+from lakesift.extract.failures import explain
+from lakesift.extract.limits import MB, Budget, past_limit
+from lakesift.extract.lines import blocks_of_lines, clean
+from lakesift.extract.records import Event, TableBlock, TextBlock
+from lakesift.extract.source import Source
+from lakesift.settings import Settings
+
+# A member's bytes, a stream of them, or a function that opens one.
+Content = bytes | IO[bytes] | Callable[[], IO[bytes]]
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What a file and all of its members share."""
+
+    settings: Settings
+    budget: Budget
+    emit: Callable[[Event], None]
+    progress: Callable[[], None]
+    announce: Callable[[str], None]  # the open document's format, in case its parser crashes
+    read_member: Callable[["Document", str, Content, int | None], None]
+    skip: frozenset[str] = frozenset()  # members that an earlier attempt has dealt with
+
+
+class Document:
+    """A reader is a function of one Document.
+
+    It raises ReadError to stop with a status, and any other exception counts as `corrupt`. If it
+    had reported anything by then, the status is `partial`.
+    """
+
+    def __init__(
+        self, job: Job, source: Source, name: str, place: str, parent: "Document | None" = None
+    ) -> None:
+        self.job = job
+        self.source = source
+        self.name = name  # only ever a hint: the bytes decide
+        self.place = place
+        self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.settings = job.settings
+        self.limits = job.settings.limits
+        self.head = source.head  # the first 64 KiB
+        self.format: str | None = None  # a reader may refine it
+        self.encoding = "utf-8"
+        self.line = 1  # the number that the next line or row gets
+        self.ocr_pages = 0
+        self.anything_read = False
+        self.gap: ReadError | None = None
+        self.cleanup = ExitStack()  # unwound when the document ends
+        self.member_names: dict[str, int] = {}
+        self._file: IO[bytes] = (
+            io.BytesIO(source.head) if source.is_whole else io.BufferedReader(source, 1 << 16)
+        )
+        self._path: str | None = None
+
+    # The bytes
+
+    def stream(self) -> IO[bytes]:
+        """The bytes from the start, to be read once and in order."""
+        if self._file.seekable():
+            self._file.seek(0)
+        return self._file
+
+    def seekable(self) -> IO[bytes]:
+        """The bytes from the start, with random access. A large member is copied to scratch."""
+        if not self._file.seekable():
+            self.path()
+        return self.stream()
+
+    def path(self) -> str:
+        """A private copy in scratch space, for libraries that want a file name."""
+        if self._path is None:
+            most = self.limits.scratch_mb * MB
+            if (self.source.size or 0) > most:
+                raise past_limit(self.limits, "scratch_mb")
+            path = os.path.join(self.scratch(), "content")
+            copy = self.cleanup.enter_context(open(path, "w+b"))  # noqa: SIM115
+            original = self.stream()
+            while data := original.read(MB):
+                copy.write(data)
+                if copy.tell() > most:
+                    raise past_limit(self.limits, "scratch_mb")
+            copy.flush()
+            self._file, self._path = copy, path
+        return self._path
+
+    def read_all(self) -> bytes:
+        """All bytes at once, within limits.document_mb."""
+        self.check_size(self.source.size or 0)
+        stream, whole = self.stream(), io.BytesIO()
+        while data := stream.read(MB):
+            whole.write(data)
+            self.check_size(whole.tell())
+        return whole.getvalue()
+
+    def chunks(self) -> Iterator[str]:
+        """The bytes of a text format, decoded and cleaned, in pieces of no particular shape."""
+        for chunk in decode_stream(self.stream(), self.encoding):
+            if "\0" in chunk and is_binary(chunk.encode(errors="replace")):
+                self.incomplete(ReadError("unsupported", "The text has binary data in it."))
+            yield clean(chunk)
+
+    def scratch(self) -> str:
+        """A new private folder, removed when the document ends."""
+        return self.cleanup.enter_context(tempfile.TemporaryDirectory())
+
+    # What is in them
+
+    def text(
+        self, text: str | Iterable[str], *, page: int | None = None, section: str | None = None
+    ) -> None:
+        """Report text of any length, whole or as a stream of chunks. It starts a new line."""
+        chunks = [text] if isinstance(text, str) else text
+        for block in blocks_of_lines(map(clean, chunks)):
+            if not block.isspace():
+                self.anything_read = True
+                self.job.emit(TextBlock(block, self.line, page, section and clean(section)))
+            self.line += block.count("\n")
+
+    def table(
+        self,
+        names: Sequence[str],
+        columns: Sequence[pa.Array],
+        *,
+        page: int | None = None,
+        section: str | None = None,
+    ) -> None:
+        """Report about a megabyte of rows, as string columns. See also `rows.read_rows`."""
+        if not columns or not len(columns[0]):
+            return
+        self.anything_read = True
+        labels = tuple(" ".join(clean(name).split()) for name in names)
+        cells = tuple(map(clean_column, columns))
+        self.job.emit(TableBlock(labels, cells, self.line, page, section and clean(section)))
+        self.line += len(columns[0])
+
+    def member(self, name: str, content: Content, size: int | None = None) -> None:
+        """Read an attachment or archive member, which gets a row and a status of its own.
+
+        Raises only when the whole file is past a limit. If `content` is a function, what it
+        raises becomes the member's status.
+        """
+        self.job.read_member(self, name, content, size)
+
+    def incomplete(self, error: Exception) -> None:
+        """Note that some part could not be read, and go on. The document will not be `ok`."""
+        cause = explain(error, self.limits)
+        if self.gap is None or (cause.retryable and not self.gap.retryable):
+            self.gap = cause
+
+    def progress(self) -> None:
+        """Push the deadline back. Reading bytes and reporting blocks do so by themselves."""
+        self.job.progress()
+
+    # Limits
+
+    def check_size(self, size: int) -> None:
+        """Refuse a document, or a part of one, that is too large to be parsed in one piece."""
+        if size > self.limits.document_mb * MB:
+            raise past_limit(self.limits, "document_mb")
+
+    def check_pixels(self, width: int, height: int) -> None:
+        if width * height > self.limits.megapixels * 1e6:
+            raise past_limit(self.limits, "megapixels")
+
+    def count_ocr_page(self) -> None:
+        """Call before each page or picture that goes to OCR."""
+        if self.ocr_pages >= self.limits.ocr_pages:
+            raise past_limit(self.limits, "ocr_pages")
+        self.ocr_pages += 1
+        self.progress()

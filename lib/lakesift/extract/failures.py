@@ -1,0 +1,39 @@
+"""Turns exceptions into statuses. Their own texts may quote the document, and are never kept."""
+
+import errno
+from dataclasses import replace
+
+from lakesift.errors import ReadError
+from lakesift.extract.limits import past_limit
+from lakesift.extract.records import End
+from lakesift.settings.reading import Limits
+
+
+def explain(error: BaseException, limits: Limits) -> ReadError:
+    """The status for an exception that a parser raised."""
+    if isinstance(error, ReadError):
+        return error
+    if isinstance(error, MemoryError):
+        return past_limit(limits, "memory_mb")
+    if isinstance(error, ImportError):
+        package = (error.name or "for this format").partition(".")[0]
+        detail = f"The Python package {package} is missing. Install lakesift's dependencies."
+        return ReadError("missing_tool", detail, retryable=True)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        detail = "Scratch space is full. Point TMPDIR at a larger disk."
+        return ReadError("unreadable", detail, retryable=True)
+    return ReadError("corrupt", f"The content is damaged or cut short ({type(error).__name__}).")
+
+
+def explain_storage(error: BaseException) -> ReadError:
+    """The status for an exception that opening or reading the file itself raised."""
+    if isinstance(error, ReadError):
+        return error
+    cause = errno.errorcode.get(getattr(error, "errno", None) or 0, type(error).__name__)
+    return ReadError("unreadable", f"The file could not be read ({cause}).", retryable=True)
+
+
+def failed(end: End, error: ReadError, anything_read: bool) -> End:
+    """What was read before a failure still counts, unless it is of a file that changed."""
+    status = "partial" if anything_read and error.status != "changed" else error.status
+    return replace(end, status=status, detail=error.detail, retryable=error.retryable)

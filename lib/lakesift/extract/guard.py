@@ -1,0 +1,55 @@
+"""A tiny process between the Extractor and the parser.
+
+A parser that hangs in native code cannot notice that its owner has died, and an owner that was
+killed cannot tidy up. The guard runs no parser, so it always can: it kills the parser and whatever
+that has started, and removes the scratch folder. It imports next to nothing, to stay small.
+"""
+
+import contextlib
+import os
+import select
+import shutil
+import signal
+import sys
+import tempfile
+
+OUT_OF_MEMORY = 3  # exit code
+
+
+def main(connection: int, memory_bytes: int) -> None:
+    owner = os.getppid()
+    scratch = tempfile.mkdtemp(prefix="lakesift-")
+    parser = os.fork()
+    if parser == 0:
+        try:
+            os.setpgid(0, 0)
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            os.environ["TMPDIR"] = tempfile.tempdir = scratch
+            from lakesift.extract.child import serve
+
+            serve(connection, memory_bytes)
+        finally:
+            os._exit(0)
+    os.close(connection)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        # Standard input is a pipe from the owner: any byte, or its end, means stop.
+        while not select.select([0], [], [], 0.2)[0] and os.getppid() == owner:
+            if _private_bytes(parser) > memory_bytes:
+                sys.exit(OUT_OF_MEMORY)
+    finally:
+        for kill in (os.killpg, os.kill):
+            with contextlib.suppress(OSError):
+                kill(parser, signal.SIGKILL)
+        os.waitpid(parser, 0)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _private_bytes(pid: int) -> int:
+    """For sandboxes that accept the parser's own resource limit and do not enforce it."""
+    try:
+        with open(f"/proc/{pid}/statm") as file:
+            resident, shared = file.read().split()[1:3]
+    except (OSError, ValueError):
+        return 0
+    return (int(resident) - int(shared)) * os.sysconf("SC_PAGE_SIZE")

@@ -1,0 +1,40 @@
+"""Blocks of a string, without a child process."""
+
+import io
+from collections.abc import Iterator
+
+from lakesift.extract.document import Document, Job
+from lakesift.extract.failures import explain_storage
+from lakesift.extract.limits import Budget
+from lakesift.extract.lines import clean
+from lakesift.extract.records import Block, Event, TableBlock, TextBlock
+from lakesift.extract.registry import load_reader
+from lakesift.extract.sniff import sniff_text
+from lakesift.extract.source import Source
+from lakesift.settings import Settings
+
+# These readers run no native parser on untrusted structure, and open no members.
+_IN_PROCESS = ("csv", "json", "jsonl", "xml", "yaml", "sql")
+_SETTINGS = Settings()
+
+
+def blocks_of_text(text: str) -> Iterator[Block]:
+    """The blocks that a file with this text would give. Mail and HTML are taken as plain text."""
+    data = clean(text).encode()
+    events: list[Event] = []
+    budget = Budget(_SETTINGS.limits, len(data))
+    job = Job(_SETTINGS, budget, events.append, _ignore, _ignore, _ignore)
+    source = Source(
+        io.BytesIO(data), len(data), random_access=True, on_read=_ignore, explain=explain_storage
+    )
+    document = Document(job, source, "", "")
+    found = sniff_text(source.head.decode(errors="replace"), "")
+    if found.reader and found.name in _IN_PROCESS:
+        load_reader(found.reader)(document)
+    else:
+        document.text(text)
+    return (event for event in events if isinstance(event, TextBlock | TableBlock))
+
+
+def _ignore(*_: object) -> None:
+    pass

@@ -1,0 +1,69 @@
+"""Decides a document's format from its bytes."""
+
+import re
+from collections.abc import Iterable
+
+from lakesift.extract.document import Document
+from lakesift.extract.encoding import detect_encoding
+from lakesift.extract.lines import clean
+from lakesift.extract.registry import BINARY, FORMATS, TEXT, Format, load_reader
+
+_BY_MAGIC = [(re.compile(f.magic, re.DOTALL), f) for f in FORMATS if f.magic]
+_BY_TEXT = [(re.compile(f.text or "", re.I), f) for f in FORMATS if f.text or f.test]
+
+
+def sniff(document: Document) -> Format:
+    """Also sets `document.encoding`, for text."""
+    head = document.head
+    found = next((f for magic, f in _BY_MAGIC if magic.match(head)), None)
+    if found is None:
+        encoding = detect_encoding(head)
+        if encoding is None:
+            return BINARY
+        document.encoding = encoding
+        return sniff_text(clean(head.decode(encoding, "replace")), document.name)
+    document.format = found.name  # stands if the container turns out to be damaged
+    if found.name == "zip":
+        return _by_part("zip_part", _zip_parts(document)) or found
+    if found.name == "ole":
+        return _by_part("ole_stream", _ole_streams(document)) or found
+    return found
+
+
+def sniff_text(start: str, name: str) -> Format:
+    for pattern, found in _BY_TEXT:
+        if pattern.match(start) and (not found.test or load_reader(found.test)(start, name)):
+            return found
+    return TEXT
+
+
+def _by_part(kind: str, parts: Iterable[str]) -> Format | None:
+    listing = "\n".join(parts)
+    for found in FORMATS:
+        pattern = getattr(found, kind)
+        if pattern and re.search(f"^(?:{pattern})$", listing, re.I | re.M):
+            return found
+    return None
+
+
+def _zip_parts(document: Document) -> list[str]:
+    import zipfile
+
+    file = document.seekable()
+    try:
+        with zipfile.ZipFile(file) as archive:
+            parts = [name.replace("\\", "/") for name in archive.namelist()]
+            if "mimetype" in parts:
+                with archive.open("mimetype") as part:
+                    parts.append("mimetype=" + part.read(100).decode("latin-1").strip())
+            return parts
+    except Exception:  # the zip reader salvages what it can, and reports the damage
+        return []
+
+
+def _ole_streams(document: Document) -> list[str]:
+    import olefile
+
+    document.check_size(document.source.size or 0)
+    with olefile.OleFileIO(document.seekable()) as container:
+        return [entry.name for entry in container.root.kids]
