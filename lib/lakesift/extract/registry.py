@@ -52,7 +52,7 @@ DOCUMENTS = (
 
 DATA = (
     Format("parquet", "data.columnar:read_parquet", magic=rb"PAR[1E][\0-\x1f]", streams=True),
-    Format("orc", "data.columnar:read_orc", magic=rb"ORC.{0,16}[\0-\x08\x80-\xff]", streams=True),
+    Format("orc", "data.columnar:read_orc", magic=rb"ORC.{0,200}[\0-\x08]", streams=True),
     Format("arrow", "data.columnar:read_arrow", magic=rb"ARROW1\0\0", streams=True),
     Format("avro", "data.avro:read", magic=rb"Obj\x01", streams=True),
     Format("sqlite", "data.sqlite:read", magic=rb"SQLite format 3\0", streams=True),
@@ -60,7 +60,7 @@ DATA = (
 
 ARCHIVES = (
     Format("tar", "archives.tar:read", magic=rb".{257}ustar(\0|  \0)", streams=True),
-    Format("zip", "archives.zip:read", magic=rb"(PK00|PK\7\x08)?PK(\3\4|\5\6)", streams=True),
+    Format("zip", "archives.zip:read", magic=rb"(PK00)?PK\x03\x04|PK\x05\x06", streams=True),
     Format("7z", "archives.sevenzip:read", magic=rb"7z\xbc\xaf\x27\x1c", streams=True),
     Format("gz", "archives.compressed:read", magic=rb"\x1f\x8b\x08", streams=True),
     Format("bz2", "archives.compressed:read", magic=rb"BZh[1-9](1AY&SY|\x17rE8P)", streams=True),
@@ -84,7 +84,7 @@ UNREAD = (
     Format("mpeg", magic=rb"\0\0\x01[\xb3\xba]|G[\0\x40][\0-\x1f].{185}(G.{187}){3}"),
     Format("wav", magic=rb"(RIFF|RF64)....WAVE"),
     Format("aiff", magic=rb"FORM....AIF[FC]"),
-    Format("mp3", magic=rb"ID3[\2-\4]\0|\xff[\xfb\xfa\xf3\xf2\xe3]"),
+    Format("mp3", magic=rb"ID3[\x02-\x04]\0|\xff[\xfb\xfa\xf3\xf2\xe3]"),
     Format("aac", magic=rb"\xff[\xf1\xf9]"),
     Format("flac", magic=rb"fLaC[\0\x80]"),
     Format("ogg", magic=rb"OggS\0"),
