@@ -15,13 +15,20 @@ from lakesift.extract.walk import read_file, read_member
 from lakesift.settings import Settings
 
 
+class _WithoutPandas:
+    """pyarrow imports pandas if it can, which costs more than reading a thousand small files."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def serve(connection: int, memory_bytes: int) -> None:
     os.set_inheritable(connection, False)
     os.umask(0o077)
     _limit(resource.RLIMIT_CORE, 0)  # a core dump would be a copy of the document
     _limit(resource.RLIMIT_DATA, memory_bytes)
-    # pyarrow imports pandas if it can, which costs more than reading a thousand small files.
-    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _WithoutPandas())
     channel = Channel(socket.socket(fileno=connection))
     settings: Settings = channel.receive()
     interval = min(1.0, settings.limits.stall_seconds / 4)
