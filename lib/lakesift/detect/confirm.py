@@ -1,0 +1,56 @@
+"""The cascade's middle step: BERT in ONNX Runtime."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from lakesift.detect.tfidf import columns_of
+from lakesift.models.bundle import Bundle
+from lakesift.models.labels import LABELS
+from lakesift.models.pieces import load_tokenizer
+
+# The folder is laid out as Spark NLP's `loadSavedModel` wants it.
+GRAPH, CONFIG, ASSETS = "bert/model.onnx", "bert/config.json", "bert/assets/"
+LABEL_LIST = f"{ASSETS}labels.txt"
+_BATCH_PIECES = 256  # more would only fall out of the processor's cache
+
+
+class Bert:
+    def __init__(self, bundle: Bundle) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1  # a Spark task has one core
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            bundle.files[GRAPH], options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [declared.name for declared in self._session.get_inputs()]
+        config = bundle.json(CONFIG)
+        assets = {name.removeprefix(ASSETS): data for name, data in bundle.files.items()}
+        self._tokenizer = load_tokenizer(assets, config["lowercase"])
+        self._max_pieces = config["max_pieces"]
+        self._own, self._ours = columns_of(bundle.lines(LABEL_LIST), LABELS)
+
+    def logits(self, passages: Sequence[str]) -> np.ndarray:
+        """One row a passage and one column for each of LABELS; NaN for a label it does not have."""
+        encoded = self._tokenizer.encode(passages, self._max_pieces)
+        # A batch has one length: with no padding, a score cannot depend on the other passages.
+        by_length = defaultdict(list)
+        for row, pieces in enumerate(encoded):
+            by_length[len(pieces)].append(row)
+        result = np.full((len(passages), len(LABELS)), np.nan, np.float32)
+        for length, rows in by_length.items():
+            step = max(1, _BATCH_PIECES // length)
+            for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
+                ids = np.array([encoded[row] for row in batch], np.int64)
+                feed = {
+                    "input_ids": ids,
+                    "attention_mask": np.ones_like(ids),
+                    "token_type_ids": np.zeros_like(ids),
+                }
+                (logits,) = self._session.run(["logits"], {n: feed[n] for n in self._inputs})
+                result[np.ix_(batch, self._ours)] = logits[:, self._own].round(3)
+        return result

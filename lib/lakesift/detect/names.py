@@ -1,0 +1,72 @@
+"""Finds people's names: a learned tagger, backed by salutation, signature and header rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from lakesift.detect import wordkinds as kind
+from lakesift.detect.wordmodel import Words
+
+REACH = 4  # tokens on each side that the tagger sees
+FAINTEST = 0.04  # a weaker score is not worth BERT's second opinion
+_RULE_BONUS = 1.5  # in log-odds: a rule tips a doubtful word, and cannot make a name of any word
+_OFFSETS = np.arange(2 * REACH + 1)
+_LINE_BREAKS = np.zeros(REACH, np.int64)
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """Runs of words that may be a name, in order."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    scores: np.ndarray
+
+    def take(self, index: np.ndarray) -> "Names":
+        return Names(self.starts[index], self.ends[index], self.scores[index])
+
+
+def find_names(words: Words, weights: dict[str, np.ndarray]) -> Names:
+    kinds = words.kinds[words.index]
+    places = np.flatnonzero(kinds & kind.MAY_BE_NAME)
+    logits = _tag(words, places, weights) + _RULE_BONUS * _announced(kinds)[places]
+    scores = expit(logits).round(3)
+    hits, scores = places[scores >= FAINTEST], scores[scores >= FAINTEST]
+    if not len(hits):
+        return Names(hits, hits, scores)
+    clear = scores >= 0.3  # a faint neighbour does not become part of a clear name
+    apart = (hits[1:] - hits[:-1] > 1) | (clear[1:] != clear[:-1])
+    opens = np.flatnonzero(np.concatenate([[True], apart]))
+    return Names(
+        words.starts[hits[opens]],
+        np.maximum.reduceat(words.ends[hits], opens),
+        np.maximum.reduceat(scores, opens),
+    )
+
+
+def _tag(words: Words, places: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
+    logits = np.empty(len(places), np.float32)
+    padded = np.concatenate([_LINE_BREAKS, words.index, _LINE_BREAKS])
+    for first in range(0, len(places), 2048):
+        around = padded[places[first : first + 2048, None] + _OFFSETS]
+        windows = words.name_vectors.take(around, axis=0).reshape(len(around), -1)
+        hidden = np.maximum(windows @ weights["name1.weight"].T + weights["name1.bias"], 0)
+        logits[first : first + 2048] = hidden @ weights["name2.weight"][0] + weights["name2.bias"]
+    return logits
+
+
+def _announced(kinds: np.ndarray) -> np.ndarray:
+    """Which tokens stand where a letter or a form puts a name, and look like one."""
+    announced = np.zeros(len(kinds), bool)
+    words = np.flatnonzero(kinds & kind.WORD)
+    cues = np.flatnonzero(kinds[words[:-1]] & (kind.TITLE | kind.CLOSING | kind.HEADER))
+    if len(cues):
+        cue, word = words[cues], words[cues + 1]
+        before, between, gap = kinds[cue], kinds[word - 1], word - cue - 1
+        salutation = (before & kind.TITLE > 0) & (gap == (between & kind.DOT > 0))
+        signature = (before & kind.CLOSING > 0) & (between & kind.LINE_BREAK > 0) & (gap <= 4)
+        header = (before & kind.HEADER > 0) & (between & kind.COLON > 0) & (gap == 1)
+        fits = kinds[word] & (kind.CAPITALISED | kind.ORDINARY) == kind.CAPITALISED
+        announced[word] = fits & (salutation | signature | header)
+    return announced

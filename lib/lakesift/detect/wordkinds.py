@@ -1,0 +1,30 @@
+"""What the name rules need to know of a token, as bits."""
+
+from lakesift.detect import tokens
+
+WORD, CAPITALISED, ORDINARY, MAY_BE_NAME = (1 << bit for bit in range(4))
+TITLE, CLOSING, HEADER, DOT, COLON, LINE_BREAK = (1 << bit for bit in range(4, 10))
+
+_LISTS = {
+    TITLE: "herr herrn frau mr mrs miss dr prof mme mlle monsieur madame sra señor señora signor "
+    "signora dott dhr mevr mevrouw meneer dear hi hello hallo liebe lieber moin servus chère "
+    "estimado estimada gentile",
+    CLOSING: "regards sincerely faithfully wishes cheers grüße grüßen grüsse grüssen gruß gruss "
+    "cordialement saludos atentamente saluti groet groeten",
+    HEADER: "from to cc von an author autor vorname nachname surname attn ansprechpartner "
+    "ansprechpartnerin patient patientin",
+}
+_SPECIAL = {word: bit for bit, words in _LISTS.items() for word in words.split()}
+_SPECIAL |= {".": DOT, ":": COLON, "\n": LINE_BREAK}
+
+
+def kind_of(token: str, known: int) -> int:
+    """`known` is the token's entry in the lexicon."""
+    bits = _SPECIAL.get(token.lower(), 0)
+    if not token.replace("-", "").isalpha():
+        return bits
+    listed = known & (tokens.GIVEN | tokens.FAMILY)
+    ordinary = known & (tokens.VERY_ORDINARY if listed else tokens.ORDINARY | tokens.NOUN)
+    bits |= WORD | (ORDINARY if ordinary else 0) | (0 if token.islower() else CAPITALISED)
+    # In lower case, a word is a name only if a list has it or nothing else explains it.
+    return bits | (MAY_BE_NAME if bits & CAPITALISED or known & tokens.GIVEN or not ordinary else 0)

@@ -1,0 +1,1 @@
+"""How the shipped bundle is built from public data and the model-written corpus."""

@@ -1,0 +1,65 @@
+"""Invented people for the corpus's name slots, from Faker's lists."""
+
+import random
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+_HOME = {
+    "en": ("en_US", "en_GB", "en_IE", "en_NZ", "en"),
+    "de": ("de_DE", "de_DE", "de_AT", "de_CH", "de_LU"),
+    "fr": ("fr_FR", "fr_BE", "fr_CH"),
+    "es": ("es_ES", "es_MX", "es_CO"),
+    "it": ("it_IT",),
+    "nl": ("nl_NL", "nl_BE"),
+}
+_ABROAD = (
+    "tr_TR pl_PL pt_BR cs_CZ hr_HR ro_RO hu_HU sv_SE da_DK no_NO fi_FI en_IN en_PK id_ID en_KE "
+    "yo_NG tw_GH sl_SI lt_LT"
+).split()
+_ALL = (*sorted({locale for locales in _HOME.values() for locale in locales}), *_ABROAD)
+
+
+@dataclass(frozen=True)
+class Names:
+    female: tuple[str, ...]
+    male: tuple[str, ...]
+    family: tuple[str, ...]
+
+
+@cache
+def _names(locale: str) -> Names:
+    provider = import_module(f"faker.providers.person.{locale}").Provider
+
+    def listed(*attributes: str) -> tuple[str, ...]:
+        for attribute in attributes:
+            found = getattr(provider, attribute, ())
+            if isinstance(found, tuple | list | dict | set) and len(found) > 10:
+                return tuple(sorted(n for n in set(found) if len(n) > 1 and not n.isupper()))
+        return ()
+
+    return Names(
+        listed("first_names_female", "first_names"),
+        listed("first_names_male", "first_names"),
+        listed("last_names", "male_last_names", "last_names_male", "unisex_last_names"),
+    )
+
+
+def draw_name(slot: str, language: str, rng: random.Random) -> str:
+    """A name for the slot "f", "m" or "l": mostly local, and often not."""
+    while True:
+        names = _names(rng.choice(_HOME.get(language, _ALL) if rng.random() < 0.7 else _ALL))
+        options = {"f": names.female, "m": names.male, "l": names.family}[slot]
+        if options:
+            break
+    if slot == "l" and rng.random() < 0.06:
+        return f"{rng.choice(options)}-{rng.choice(options)}"
+    return rng.choice(options)
+
+
+def given_names() -> set[str]:
+    return {n.lower() for locale in _ALL for n in (*_names(locale).female, *_names(locale).male)}
+
+
+def family_names() -> set[str]:
+    return {name.lower() for locale in _ALL for name in _names(locale).family}
