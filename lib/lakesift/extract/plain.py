@@ -13,13 +13,16 @@ from lakesift.extract.sniff import sniff_text
 from lakesift.extract.source import Source
 from lakesift.settings import Settings
 
-# These readers run no native parser on untrusted structure, and open no members.
-_IN_PROCESS = ("csv", "json", "jsonl", "xml", "yaml", "sql")
+_IN_PROCESS = ("csv", "json", "jsonl", "xml", "yaml", "sql", "vcard", "icalendar", "html")
 _SETTINGS = Settings()
 
 
 def blocks_of_text(text: str) -> Iterator[Block]:
-    """The blocks that a file with this text would give. Mail and HTML are taken as plain text."""
+    """The blocks that a file with this text would give.
+
+    Nothing here may need a guarded parser: mail is taken as plain text, and files embedded as
+    base64 are left out.
+    """
     data = clean(text).encode()
     events: list[Event] = []
     budget = Budget(_SETTINGS.limits, len(data))

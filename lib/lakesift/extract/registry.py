@@ -61,7 +61,7 @@ DATA = (
 ARCHIVES = (
     Format("tar", "archives.tar:read", magic=rb".{257}ustar(\0|  \0)", streams=True),
     Format("zip", "archives.zip:read", magic=rb"(PK00)?PK\x03\x04|PK\x05\x06", streams=True),
-    Format("7z", "archives.sevenzip:read", magic=rb"7z\xbc\xaf\x27\x1c", streams=True),
+    Format("7z", "archives.libarchive:read_7z", magic=rb"7z\xbc\xaf\x27\x1c", streams=True),
     Format("gz", "archives.compressed:read", magic=rb"\x1f\x8b\x08", streams=True),
     Format("bz2", "archives.compressed:read", magic=rb"BZh[1-9](1AY&SY|\x17rE8P)", streams=True),
     Format("xz", "archives.compressed:read", magic=rb"\xfd7zXZ\0", streams=True),
@@ -100,15 +100,35 @@ UNREAD = (
     Format("dicom", magic=rb".{128}DICM[\0-\x08]\0"),
     Format("mdb", magic=rb"\0\x01\0\0Standard (Jet|ACE) DB"),
     Format("hdf5", magic=rb"\x89HDF\r\n"),
+    Format("tnef", magic=rb"\x78\x9f\x3e\x22"),
+    Format("appledouble", magic=rb"\0\x05\x16\x07"),
+    Format("ds_store", magic=rb"\0\0\0\x01Bud1"),
+    Format("crc", magic=rb"crc\0"),
     Format("psd", magic=rb"8BPS\0"),
     Format("ole", magic=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
 )
 
+_XML_PROLOG = r"\s*(<\?xml[^>]*>\s*)?(<!--[\s\S]{0,4000}?-->\s*){0,3}"
+_HTML_TAGS = "html|head|body|meta|title|link|div|p|h[1-6]|span|br|ul|a|b|font|center|style|script"
+_HTML = rf"{_XML_PROLOG}<(!doctype html|({_HTML_TAGS})[\s/>]|table[^<]*<(t[rhb]|col|caption))"
+_JSON = r"""\s*(\{\s*["}]|\[\s*([\[{"\]]|-?\d+\s*,))"""
+MBOX_SEPARATOR = (
+    r"From (\S*) +\w{3},? +(\w{3} +\d\d?|\d\d? \w{3} \d{4}) \d\d?:\d\d[\w :+-]{0,24}\r?\n"
+)
+
 TEXTS = (
-    Format("jsonl", "data.json:read_lines", test="data.json:is_json_lines", streams=True),
-    Format(
-        "json", "data.json:read", text=r'\s*(\{\s*["}]|\[\s*([\[{"\]]|-?\d+\s*,))', streams=True
-    ),
+    Format("pgp", "texts.plain:refuse_encrypted", text=r"\s*-----BEGIN PGP MESSAGE-----"),
+    Format("mbox", "texts.mbox:read", text=MBOX_SEPARATOR, streams=True),
+    Format("eml", "texts.mail:read", text=r"\s*[\w-]+:", test="texts.mail:is_mail"),
+    Format("vcard", "texts.cards:read", text=r"\s*BEGIN:VCARD", streams=True),
+    Format("icalendar", "texts.cards:read", text=r"\s*BEGIN:V[A-Z]+\s", streams=True),
+    Format("html", "texts.html:read", text=_HTML),
+    Format("xml", "data.xml:read", text=r"\s*<([?!]|[^\W\d][\w:.-]*[\s/>])", streams=True),
+    Format("ipynb", "texts.notebook:read", text=r'\s*\{\s*"(cells"\s*:\s*\[\s*\{|nbformat")'),
+    Format("jsonl", "data.json:read_lines", text=r"\s*\{", test="data.json:is_lines", streams=True),
+    Format("json", "data.json:read", text=_JSON, streams=True),
+    Format("sql", "data.sql:read", test="data.sql:is_dump", streams=True),
+    Format("yaml", "texts.plain:read_yaml", test="texts.plain:is_yaml", streams=True),
     Format("csv", "data.csv:read", test="data.dialect:is_csv", streams=True),
 )
 

@@ -29,6 +29,28 @@ def read_rows(
     write_rows(document, top.names, chain(sample[top.rows :], texts), page=page, section=section)
 
 
+class Sheet:
+    """`read_rows` for parsers that push their rows. Call `close` after the last one."""
+
+    def __init__(self, document: Document, section: str | None = None) -> None:
+        self._document = document
+        self._section = section
+        self._names: tuple[str, ...] | None = None
+        self._rows: list[Row] = []
+
+    def add(self, row: Row) -> None:
+        self._rows.append(row)
+        if len(self._rows) >= 2_000:
+            self.close()
+
+    def close(self) -> None:
+        rows, self._rows = self._rows, []
+        if self._names is None:
+            top = read_top(self._document, rows[:SAMPLE_ROWS], section=self._section)
+            self._names, rows = top.names, rows[top.rows :]
+        write_rows(self._document, self._names, rows, section=self._section)
+
+
 def write_rows(
     document: Document,
     names: Sequence[str],

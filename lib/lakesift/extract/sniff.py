@@ -15,7 +15,7 @@ _BY_TEXT = [(re.compile(f.text or "", re.I), f) for f in FORMATS if f.text or f.
 def sniff(document: Document) -> Format:
     """Also sets `document.encoding`, for text."""
     head = document.head
-    found = next((f for magic, f in _BY_MAGIC if magic.match(head)), None)
+    found = sniff_magic(head)
     if found is None:
         encoding = detect_encoding(head)
         if encoding is None:
@@ -28,6 +28,10 @@ def sniff(document: Document) -> Format:
     if found.name == "ole":
         return _by_part("ole_stream", _ole_streams(document)) or found
     return found
+
+
+def sniff_magic(head: bytes) -> Format | None:
+    return next((found for magic, found in _BY_MAGIC if magic.match(head)), None)
 
 
 def sniff_text(start: str, name: str) -> Format:

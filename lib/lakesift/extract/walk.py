@@ -48,8 +48,8 @@ def read_member(parent: Document, name: str, content: Content, size: int | None)
         raise past_limit(limits, "nesting")
     job.budget.count_member()
     place = _place(parent, name)
-    parent.anything_read = True
     if place in job.skip:
+        parent.anything_read = True
         return
 
     def on_read(count: int) -> None:
@@ -76,6 +76,7 @@ def read_member(parent: Document, name: str, content: Content, size: int | None)
     except Exception as error:
         end = failed(End(place, "ok", size_bytes=size), explain(error, limits), False)
     job.emit(end)
+    parent.anything_read |= end.status != "encrypted"
 
 
 def _read(document: Document) -> End:
@@ -98,6 +99,8 @@ def _read(document: Document) -> End:
         ocr_pages=document.ocr_pages,
     )
     failure = source.error or failure or document.gap
+    if failure is None and document.member_names and not document.anything_read:
+        failure = ReadError("encrypted", "Every member needs a password.")
     if failure is None:
         return end
     end = failed(end, _root_cause(document) or failure, document.anything_read)

@@ -21,9 +21,7 @@ _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[nrt\"/\\])")
 _TOO_LONG = object()
 
 
-def is_json_lines(start: str, name: str) -> bool:
-    if not start.lstrip().startswith("{"):
-        return False
+def is_lines(start: str, name: str) -> bool:
     first, _, rest = start.strip().partition("\n")
     return first.rstrip().endswith("}") and rest.lstrip().startswith("{")
 
@@ -53,7 +51,11 @@ def read_lines(document: Document) -> None:
 
 
 def read(document: Document) -> None:
-    cursor, records = _Cursor(document.chunks()), Records(document)
+    read_json(document, document.chunks())
+
+
+def read_json(document: Document, chunks: Iterator[str]) -> None:
+    cursor, records = _Cursor(chunks), Records(document)
     try:
         while cursor.peek():
             _read_value(cursor, records, document, "", 0)

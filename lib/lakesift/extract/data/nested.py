@@ -8,6 +8,7 @@ from typing import Any
 
 from lakesift.extract.cells import cell_text, string_column
 from lakesift.extract.document import Document
+from lakesift.extract.embedded import SHORTEST_FILE, blob_text, without_file
 from lakesift.extract.labels import is_data_key, is_label, is_person_label
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.rows import BLOCK_CELLS, read_rows
@@ -113,12 +114,19 @@ class Records:
                 if is_data_key(key):
                     cells.setdefault(prefix + "key", []).append(key)
                     self._flatten(item, name or "value", cells, depth + 1)
-                elif type(item) is not str:
+                elif type(item) is not str or len(item) > SHORTEST_FILE:
                     self._flatten(item, prefix + key if key else name, cells, depth + 1)
                 elif item:
                     cells.setdefault(prefix + key if key else name, []).append(item)
-        elif text := cell_text(value):
+        elif text := self._text(value):
             cells.setdefault(name, []).append(text)
+
+    def _text(self, value: object) -> str | None:
+        if isinstance(value, bytes):
+            return blob_text(self._document, value)
+        if isinstance(value, str) and len(value) > SHORTEST_FILE:
+            return without_file(self._document, value)
+        return cell_text(value)
 
 
 def dotted(name: str, key: str) -> str:

@@ -1,0 +1,96 @@
+"""One compressed stream. Its content is the only member, unless that is a tar archive."""
+
+import copy
+import io
+import sys
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, Any
+
+from lakesift.extract.archives import tar
+from lakesift.extract.archives.streams import stream_of
+from lakesift.extract.document import Document
+from lakesift.extract.failures import explain
+from lakesift.extract.sniff import sniff_magic
+from lakesift.extract.source import Source
+
+_EXTENSIONS = ("gz", "gzip", "bz2", "xz", "zst", "zstd", "lz4", "sz", "snappy")
+_SNAPPY_START = b"\xff\x06\0\0sNaPpY"
+
+
+def read(document: Document) -> None:
+    # Members pay for what is read of them. This copy also bounds what a tar skips.
+    budget = copy.copy(document.job.budget)
+
+    def on_read(count: int) -> None:
+        budget.spend(count)
+        document.progress()
+
+    source = Source(
+        _decompressed(document.format or "", document.stream()),
+        None,
+        random_access=False,
+        on_read=on_read,
+        explain=partial(explain, limits=document.limits),
+    )
+    inner = sniff_magic(source.head)
+    if inner and inner.name == "tar":
+        document.format = f"tar.{document.format}"
+        try:
+            tar.read_members(document, io.BufferedReader(source, 1 << 16))
+        finally:
+            if source.error:
+                raise source.error
+    elif source.error and not source.head:
+        raise source.error
+    else:
+        document.member(_inner_name(document.name), stream_of(_chunks(source)))
+
+
+def _chunks(source: Source) -> Iterator[bytes]:
+    yield from iter(partial(source.read, 1 << 18), b"")
+    if source.error:
+        raise source.error
+
+
+def _decompressed(codec: str, stream: IO[bytes]) -> Any:
+    if codec == "gz":
+        import gzip
+
+        return gzip.GzipFile(fileobj=stream)
+    if codec == "bz2":
+        import bz2
+
+        return bz2.BZ2File(stream)
+    if codec == "xz":
+        import lzma
+
+        return lzma.LZMAFile(stream)
+    if codec == "zst":
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+
+        return zstd.ZstdFile(stream)
+    if codec == "lz4":
+        import pyarrow as pa
+
+        unpacked = pa.CompressedInputStream(stream, "lz4")
+        return stream_of(iter(partial(unpacked.read, 1 << 16), b""))
+    return stream_of(_snappy_frames(stream))
+
+
+def _snappy_frames(stream: IO[bytes]) -> Iterator[bytes]:
+    """cramjam unpacks only whole streams, so it is given each frame as a stream of its own."""
+    import cramjam
+
+    while header := stream.read(4):
+        frame = header + stream.read(int.from_bytes(header[1:], "little"))
+        yield bytes(cramjam.snappy.decompress(_SNAPPY_START + frame))
+
+
+def _inner_name(name: str) -> str:
+    base = name.rpartition("/")[2]
+    stem, _, extension = base.rpartition(".")
+    return stem if stem and extension.lower() in _EXTENSIONS else base
