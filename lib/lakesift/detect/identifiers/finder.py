@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from lakesift.detect.identifiers.addresses import find_addresses
 from lakesift.detect.identifiers.custom import AllowList, CustomRules
+from lakesift.detect.identifiers.labelled import find_labelled
 from lakesift.detect.identifiers.numbers import find_ibans, find_numbers
 from lakesift.detect.identifiers.online import find_emails, find_network_addresses, find_profiles
 from lakesift.detect.identifiers.phones import find_phones
@@ -11,13 +12,14 @@ from lakesift.detect.identifiers.scanning import Page
 from lakesift.detect.match import Match
 from lakesift.settings.detection import Detection
 
-# Where two matches overlap, that of the earlier detector stays.
+# Of two matches that overlap, one that identifies stays, and else that of the earlier detector.
 _DETECTORS = (
     find_emails,
     find_ibans,
     find_profiles,
     find_network_addresses,
     find_addresses,
+    find_labelled,
     find_numbers,
     find_phones,
 )
@@ -45,9 +47,10 @@ class IdentifierFinder:
     def find(self, text: str, header: str = "") -> list[Match]:
         """Matches in order, none overlapping. `header` is context for the user's rules."""
         page = Page(text)
-        matches = list(self._custom.find(text, header)) if self._custom else []
-        for detector in _DETECTORS:
-            matches.extend(detector(page))
+        matches = [match for detector in _DETECTORS for match in detector(page)]
+        matches.sort(key=lambda match: not match.identifies)
+        if self._custom:
+            matches[:0] = self._custom.find(text, header)
         return self._settle(text, matches)
 
     def find_by_user_rules(self, text: str, header: str = "") -> list[Match]:

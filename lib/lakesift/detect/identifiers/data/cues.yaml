@@ -127,3 +127,88 @@ us:
   es: síguenos, nuestr*
   it: seguici, nostr*
   nl: ons, onze
+
+# Words of a header that say whose value it is.
+person:
+  en: person, people, customer, cust, client, patient, employee, emp, staff, member, user, applicant, candidate, student, pupil, contact, author, owner, manager, supervisor, guest, passenger, tenant, resident, driver, doctor, physician, nurse, teacher, parent, mother, father, spouse, child, guardian, kin, holder, cardholder, recipient, sender, assignee, reporter, reviewer, approver, attendee, participant, respondent, donor, volunteer, voter, player, buyer, beneficiary, insured, defendant, suspect, victim, inmate, agent, rep, salesperson, technician, speaker, by, home, private, personal
+  de: kunde, kunden, patienten, mitarbeiter, mitarbeiterin, mitglied, mitglieder, benutzer, nutzer, bewerber, schüler, kontakt, ansprechpartner, ansprechpartnerin, autor, verfasser, inhaber, kontoinhaber, eigentümer, vorgesetzter, gast, mieter, bewohner, fahrer, arzt, lehrer, mutter, vater, kind, ehepartner, empfänger, absender, bearbeiter, sachbearbeiter, verantwortlich, verantwortlicher, prüfer, teilnehmer, spender, spieler, versicherter, beschuldigter, mandant, betreuer, personen, privat
+  fr: personne, salarié, employé, membre, adhérent, utilisateur, candidat, élève, étudiant, auteur, responsable, titulaire, locataire, médecin, destinataire
+  es: persona, cliente, paciente, empleado, trabajador, socio, usuario, candidato, alumno, contacto, titular, médico, destinatario
+  it: paziente, dipendente, utente, studente, contatto, autore, referente, responsabile, intestatario
+  nl: persoon, klant, medewerker, werknemer, lid, gebruiker, leerling, contactpersoon, eigenaar, huurder, deelnemer
+
+thing:
+  en: company, organisation, organization, org, business, firm, vendor, supplier, manufacturer, brand, store, shop, branch, office, site, facility, warehouse, hospital, school, hotel, restaurant, venue, bank, product, item, article, model, category, file, folder, path, host, server, service, app, application, database, db, table, column, field, schema, class, method, function, package, module, project, repo, repository, cluster, node, pod, container, bucket, domain, device, machine, engine, vehicle, sensor, station, building, street, city, country, county, state, region, team, club, event, campaign, course, plan, test, task, metric, species, breed, pet, animal, plant, film, movie, song, album, book, game, dst, dest, destination, gateway, dns, memory, mac, wallet, web, font, page, image, cache, hotline, fax, support, airline, airport
+  de: firma, firmen, unternehmen, lieferant, lieferanten, hersteller, marke, marken, filiale, filial, standort, lager, produkt, artikel, modell, datei, ordner, rechner, dienst, tabellen, spalten, feld, projekt, gerät, geräte, maschine, maschinen, fahrzeug, anlage, anlagen, gebäude, straßen, orts, stadt, land, länder, verein, vereins, kurs, tier, pflanze, fehler, zentrale, schul, speicher
+  fr: entreprise, société, fournisseur, produit, fichier, serveur, ville, pays, magasin, projet
+  es: empresa, proveedor, producto, archivo, servidor, ciudad, tienda, proyecto
+  it: azienda, fornitore, prodotto, città, negozio, progetto
+  nl: bedrijf, bedrijfs, leverancier, bestand, bestands, winkel
+
+# Words of a header that make it a figure or a setting about the label, and not its value.
+about_the_label:
+  en: count, rate, ratio, share, percent, percentage, pct, avg, average, mean, median, min, max, minimum, maximum, prevalence, length, format, pattern, regex, verified, enabled, required, visible, label, placeholder, hint, policy, limit, prefix
+  de: anteil, quote, prozent, durchschnitt, mittelwert, pflichtfeld
+  fr: taux, moyenne
+  es: tasa, porcentaje
+  it: tasso, percentuale
+  nl: aandeel, gemiddeld
+
+# Words of a header that change nothing.
+filler:
+  en: the, of, s, your, my, is, has, and, or, in, value, text, code, display, description, desc, type, status, name, number, no, nr, id, date, primary, secondary, main, current, new, old, full, details, info, data, flag, yn, level, amount, kg, cm, eur, usd, gbp, chf, annual, monthly, work, billing, shipping, delivery, mailing, postal, attributes, properties, profile, records, items, results, rows
+  de: der, des, ihr, ihre, und, art, nummer, datum, bezeichnung, schlüssel, aktuell, aktuelle, betrag, hausnummer, geschäftlich, dienstlich
+  fr: de, du, d, la, le, votre, numéro
+  es: del, y, su, tipo
+  it: di, della, e, codice
+  nl: van, uw, en
+
+# What may stand between a label and its value in a sentence.
+link:
+  en: is, was, are, number, no, num, id, on, the, at, as, of, reads, being, dated, in, under, me
+  de: lautet, lautete, ist, war, nr, nummer, am, den, der, mit, im, unter, wurde, ich, er, sie
+  fr: est, le, n, numéro, au, en
+  es: es, el, día, con, al
+  it: è, il, l, nel
+  nl: op, luidt
+
+answers:
+  en: yes, no, y, n, true, false, none, positive, negative, clear
+  de: ja, nein, j, keine, kein, positiv, negativ, x
+  fr: oui, non, aucun, aucune
+  es: sí, ninguno, ninguna
+  it: nessuno, nessuna
+  nl: nee, geen
+
+blank:
+  en: n a, na, null, nil, nan, unknown, tbd, tbc, todo, not {given|stated|specified|provided|available|applicable|disclosed|recorded}, prefer not*, undisclosed, redacted, removed, optional, required, string, str, text, varchar*, int, integer, boolean, bool, date, number, please*, enter*, select*, see *, xx*, empty, undefined
+  de: k a, keine angabe*, unbekannt, entfällt, bitte*, freiwillig*, geschwärzt, pflichtfeld, siehe*
+  fr: inconnu, non renseigné, facultatif
+  es: desconocido, no consta
+  it: sconosciuto, non indicato
+  nl: onbekend, n v t
+
+salutation:
+  en: mr, mrs, ms, miss, dr, prof, dear
+  de: herr, herrn, frau, hr, fr
+  fr: monsieur, madame, mme
+  es: sr, sra, señor, señora
+  it: sig, signor, signora, dott
+  nl: dhr, mevr, mevrouw, meneer
+
+months:
+  en: jan*, feb*, mar*, apr*, may, jun*, jul*, aug*, sep*, oct*, nov*, dec*
+  de: mär*, mrz, mai, okt*, dez*
+  fr: fév*, avr*, juin, juil*, août
+  es: ene*, abr*, mayo, ago*, set*, dic*
+  it: gen*, mag*, giu*, lug*, ott*
+  nl: maart, mrt, mei
+
+# A header with one of these makes the table a list of organisations.
+business_partner:
+  en: "supplier*, vendor*, vat, company #"
+  de: lieferant*, kreditor*, ust id*, handelsregister*
+  fr: fournisseur*, siret, raison sociale
+  es: proveedor*, cif, razón social
+  it: fornitor*, partita iva, ragione sociale
+  nl: leverancier*, kvk*, btw nummer

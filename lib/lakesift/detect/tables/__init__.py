@@ -1,0 +1,1 @@
+"""Judges tables by column, from headers and distinct values."""

@@ -1,0 +1,194 @@
+"""Screens the tables of one document, block by block."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lakesift.detect.identifiers.fields import is_label, meanings, owner_of
+from lakesift.detect.identifiers.finder import IdentifierFinder
+from lakesift.detect.identifiers.scanning import fold
+from lakesift.detect.identifiers.vocabulary import cue
+from lakesift.detect.match import Match
+from lakesift.detect.normalise import normalise
+from lakesift.detect.tables import selecting
+from lakesift.detect.tables.cells import Cells
+from lakesift.detect.tables.headers import Headers, form_as_prose
+from lakesift.detect.tables.placing import NameScores, Placement, Sample, place
+from lakesift.detect.tables.records import ColumnHit, ProseColumn, TableResult
+from lakesift.extract.records import TableBlock
+
+__all__ = ["ColumnHit", "ProseColumn", "TableResult", "TableScreen"]
+
+_ONLY_PEOPLE_HAVE = frozenset(
+    "birth-date birthplace nationality marital-status sex pay staff-number patient-number passport "
+    "social-security health-insurance national-id denomination union-membership ethnicity "
+    "orientation criminal-record disability sick-leave job".split()
+)
+
+
+@dataclass(slots=True)
+class _Table:
+    """What earlier blocks have shown."""
+
+    placements: dict[str | int, Placement] = field(default_factory=dict)
+    seen: set[str | int] = field(default_factory=set)
+    lists_companies: bool = False
+
+    def identifies(self, placement: Placement) -> bool:
+        return placement.identifies and not (placement.unless_companies and self.lists_companies)
+
+    @property
+    def lists_people(self) -> bool:
+        return any(map(self.identifies, self.placements.values()))
+
+
+@dataclass(slots=True)
+class _Column:
+    position: int
+    header: str
+    name: str | None  # the header, if it may be stored
+    key: str | int
+    cells: Cells
+
+
+class TableScreen:
+    """One for each document. `name_scores` gives the probability that each text is a name."""
+
+    def __init__(self, finder: IdentifierFinder, name_scores: NameScores) -> None:
+        self._finder = finder
+        self._name_scores = name_scores
+        self._headers = Headers(finder, name_scores)
+        self._tables: dict[str | None, _Table] = defaultdict(_Table)
+
+    def safe_label(self, text: str) -> bool:
+        """Whether a sheet's or column's name may be stored, as it is no personal data itself."""
+        return self._headers.is_safe(text)
+
+    def feed(self, block: TableBlock) -> TableResult:
+        table = self._tables[block.section]
+        self._headers.judge(block.names)
+        result = TableResult([], [])
+        columns = []
+        for position, (header, array) in enumerate(zip(block.names, block.columns, strict=True), 1):
+            key = position if not header or block.names.count(header) > 1 else header
+            if key not in table.seen:
+                table.seen.add(key)
+                result.hits.extend(self._headers.hits(header, position, block.line_start))
+            if array.null_count < len(array):
+                name = header if header and self.safe_label(header) else None
+                columns.append(_Column(position, normalise(header), name, key, Cells(array)))
+
+        if form := form_as_prose(block):
+            return TableResult(result.hits, form)
+        self._place(table, columns)
+        self._screen(table, columns, block.line_start, result)
+        return result
+
+    def _place(self, table: _Table, columns: list[_Column]) -> None:
+        among_people = any(
+            meaning.sure and meaning.exact and meaning.field.kind in _ONLY_PEOPLE_HAVE
+            for column in columns
+            for meaning in meanings(column.header)
+        )
+        for column in columns:
+            if column.key in table.placements:
+                continue
+            sample = Sample(column.cells, self._finder, self._name_scores)
+            if placement := place(column.header, sample, among_people):
+                table.placements[column.key] = placement
+            if sample.values and (placement is None or placement.field.kind == "employer"):
+                table.lists_companies |= sample.companies >= 0.4 or _names_companies(column.header)
+
+    def _screen(
+        self, table: _Table, columns: list[_Column], line_start: int, result: TableResult
+    ) -> None:
+        lists_people = table.lists_people
+        found: list[tuple[_Column, Match, np.ndarray]] = []
+        unplaced: list[tuple[_Column, np.ndarray]] = []
+        for column in columns:
+            cells, placement = column.cells, table.placements.get(column.key)
+            rest = cells.filled
+            if self._finder.has_allow_list:
+                rest = rest & ~selecting.allowed(cells, self._finder)
+            if placement:
+                fitting = selecting.fitting(cells, placement) & rest
+                identifies = table.identifies(placement)
+                kind, tag = placement.field.kind, placement.field.tag
+                hit = Match(0, 0, tag, kind, placement.detector, placement.score, identifies)
+                found.append((column, hit, cells.rows(fitting)))
+                settled = fitting & selecting.settled(cells, placement, identifies or lists_people)
+                if self._finder.has_user_rules:
+                    found += self._search(column, settled, user_rules_only=True)
+                rest = rest & ~settled
+            prose = selecting.free_text(cells, rest)
+            if prose.any():
+                result.prose.append(_prose(column, prose, "", line_start, lists_people))
+            found += self._search(column, rest & ~prose, user_rules_only=False)
+            if placement is None and lists_people:
+                unplaced.append((column, rest & ~prose))
+
+        # Where no column identifies, a lone identifier makes only its own row a person's.
+        people = np.logical_or.reduce([rows for _, hit, rows in found if hit.identifies] or [False])
+        for column, hit, rows in found:
+            lines = np.flatnonzero(rows if hit.identifies or lists_people else rows & people)
+            if len(lines):
+                result.hits.append(
+                    ColumnHit(*hit[2:], column.position, column.name, lines + line_start)
+                )
+        for column, rest in unplaced:
+            if owner_of(column.header) != "thing":
+                categories = selecting.categories(column.cells, rest)
+                if categories.any():
+                    label = " ".join(column.header.replace("_", " ").split())
+                    prefix = f"{label}: " if column.name else ""
+                    result.prose.append(_prose(column, categories, prefix, line_start, True))
+
+    def _search(
+        self, column: _Column, among: np.ndarray, user_rules_only: bool
+    ) -> list[tuple[_Column, Match, np.ndarray]]:
+        """Runs the rules for text over cells, and gives one entry for each sort of match."""
+        cells = column.cells
+        if not self._finder.has_user_rules and among.any():
+            among = among & selecting.may_hold_identifier(cells)
+        if not among.any():
+            return []
+        find = self._finder.find_by_user_rules if user_rules_only else self._finder.find
+        # A blank line keeps one cell from being the context of the next.
+        matches = find(cells.text(among, "\n\n"), column.header)
+        indices = np.flatnonzero(among)
+        ends = np.cumsum(cells.lengths[indices] + 2)
+        starts: dict[Match, list[int]] = defaultdict(list)
+        counts_things = cue("thing_number").occurs(fold(column.header))
+        for match in matches:
+            if not (counts_things and _may_be_chance(match)):
+                starts[Match(0, 0, *match[2:])].append(match.start)
+        found = []
+        for sort, offsets in starts.items():
+            mask = np.zeros(len(cells), bool)
+            mask[indices[np.searchsorted(ends, offsets, side="right")]] = True
+            found.append((column, sort, cells.rows(mask)))
+        return found
+
+
+def _may_be_chance(match: Match) -> bool:
+    own_rule = match.detector.startswith("user-")
+    return match.tag in ("phone", "id-number") and match.score < 0.9 and not own_rule
+
+
+def _names_companies(header: str) -> bool:
+    return (
+        is_label(header)
+        and any(
+            meaning.field.kind == "employer" and not meaning.sure for meaning in meanings(header)
+        )
+        or cue("business_partner").occurs(fold(header))
+    )
+
+
+def _prose(
+    column: _Column, mask: np.ndarray, prefix: str, line_start: int, about_people: bool
+) -> ProseColumn:
+    text = prefix + column.cells.text(mask, f"\n{prefix}")
+    lines = column.cells.first_rows(mask) + line_start
+    return ProseColumn(column.position, column.name, text, lines, about_people)

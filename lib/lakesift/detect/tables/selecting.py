@@ -1,0 +1,101 @@
+"""Masks over a column's distinct values: which fit, which are prose, which need a closer look."""
+
+from functools import cache
+
+import numpy as np
+
+from lakesift.detect.identifiers.fields import is_blank
+from lakesift.detect.identifiers.finder import IdentifierFinder
+from lakesift.detect.identifiers.scanning import Scanner
+from lakesift.detect.identifiers.vocabulary import any_of, cue, entries, load
+from lakesift.detect.tables.cells import Cells
+from lakesift.detect.tables.placing import Placement
+from lakesift.words import IDENTIFYING_TAGS
+
+_MOST_CATEGORIES = 200
+_BLANK_SUSPECTS = 64
+_HARMLESS = Scanner(
+    r".{0,5}|-?\d{1,8}|-?\d{1,12}[.,]\d{1,20}(?:e[+-]?\d{1,3})?|[a-z? ]{1,80}"
+    r"|\d{4}-\d\d-\d\d(?:[t ][\d:.+z-]{5,24})?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+)
+_MAY_BE_MOBILE = Scanner(r"^\(?(?:(?:\+|00) ?(?:49|4[134]|3[1349])[ (0)-]{0,5}|0)(?:1[5-7]|[367])")
+_PRIVATE_IP = Scanner(r"^(?:10|127|0|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.")
+_MORE_THAN_AN_ADDRESS = Scanner(r"@|\d{7}|\d{3}[ /-]\d{3}[ -]?\d\d")
+_TWO_WORDS = Scanner(r"[a-z?]{2}[,.:;]? (?:\S{1,20} )?[a-z?]{2}")
+_CATEGORY = Scanner(r"[a-z?][a-z? ,.'()/&+-]{1,80}(?:\d[a-z ]{0,12})?")
+
+
+@cache
+def _role_mailbox() -> Scanner:
+    return Scanner(f"^{any_of(entries(load('online')['roles']))}@")
+
+
+def allowed(cells: Cells, finder: IdentifierFinder) -> np.ndarray:
+    return np.fromiter(map(finder.allowed, cells.values.to_pylist()), bool, len(cells))
+
+
+def _blank(cells: Cells) -> np.ndarray:
+    short = np.flatnonzero(cells.lengths <= 24)
+    # Ways of saying "not given" repeat, so in a long column they are among the commonest values.
+    suspects = short[np.argsort(-cells.counts[short], kind="stable")[:_BLANK_SUSPECTS]]
+    mask = np.zeros(len(cells), bool)
+    mask[suspects] = list(map(is_blank, cells.values.take(suspects).to_pylist()))
+    return mask
+
+
+def fitting(cells: Cells, placement: Placement) -> np.ndarray:
+    """The values that count as what the column was placed as."""
+    field = placement.field
+    if placement.any_value:
+        return cells.filled & ~_blank(cells)
+    mask = np.zeros(len(cells), bool)
+    if field.shape:
+        mask |= cells.matching(field.shape)
+    if field.words:
+        mask |= cells.matching(field.words, whole=False)
+    if field.kind == "email":
+        mask &= ~cells.matching(_role_mailbox(), whole=False)
+    elif field.kind == "ip-address":
+        mask &= ~cells.matching(_PRIVATE_IP, whole=False)
+    elif field.kind in ("person-name", "town", "job", "employer", "user-name", "handle"):
+        mask &= ~_blank(cells)
+    return mask
+
+
+def settled(cells: Cells, placement: Placement, counts: bool) -> np.ndarray:
+    """Of the fitting values, those that can hide nothing else. `counts`: the hit is reported."""
+    field = placement.field
+    if field.kind == "phone" and not counts:
+        return ~cells.matching(_MAY_BE_MOBILE, whole=False)
+    if field.kind == "address":
+        return ~cells.matching(_MORE_THAN_AN_ADDRESS, whole=False)
+    if field.tag in IDENTIFYING_TAGS:
+        return np.full(len(cells), counts or field.kind != "email")
+    return (cells.words < 5) & ~may_hold_identifier(cells)
+
+
+def may_hold_identifier(cells: Cells) -> np.ndarray:
+    return ~cells.matching(_HARMLESS)
+
+
+def free_text(cells: Cells, among: np.ndarray) -> np.ndarray:
+    """Sentences, and in a column that is mostly sentences, the short remarks between them."""
+    several = among & (cells.words >= 2)
+    if not several.any():
+        return several
+    wordy = several & cells.matching(_TWO_WORDS, whole=False)
+    long = wordy & (cells.words >= 4)
+    if long.sum() >= 0.25 * among.sum():
+        return among
+    return long | (wordy & cells.matching(cue("salutation"), whole=False))
+
+
+def categories(cells: Cells, among: np.ndarray) -> np.ndarray:
+    """Words that rows share, or the few of a short table: the models may know what they say."""
+    worded = among & cells.matching(_CATEGORY)
+    if worded.sum() < 0.5 * among.sum():
+        return np.zeros(len(cells), bool)
+    if worded.sum() > _MOST_CATEGORIES:
+        commonest = np.argsort(-cells.counts * worded, kind="stable")[:_MOST_CATEGORIES]
+        worded = np.isin(np.arange(len(cells)), commonest) & (cells.counts > 1)
+    return worded
