@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lakesift import __version__
+from lakesift.cli.check import check
 from lakesift.cli.text import text
 from lakesift.errors import LakesiftError
 
@@ -32,6 +33,7 @@ def _root(
     """Audit a data lake for personal data."""
 
 
+app.command()(check)
 app.command()(text)
 
 

@@ -1,0 +1,101 @@
+"""Listed entries in, rows out."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+
+from lakesift.audit.reading import Document, failed_detection, screen_file
+from lakesift.audit.rows import Judged, Row, rows_of
+from lakesift.detect.detector import Detector
+from lakesift.extract.extractor import Extractor
+from lakesift.extract.version import extraction_fingerprint
+from lakesift.models.bundle import Bundle
+from lakesift.settings import Settings
+from lakesift.storage.datasets import Datasets
+from lakesift.storage.records import Entry
+from lakesift.storage.stores import Stores
+
+# BERT is batched across documents, until one of these is reached.
+_BATCH_DOCUMENTS = 64
+_BATCH_PASSAGES = 512
+_BATCH_BYTES = 8 << 20
+
+
+class Auditor:
+    """Holds the models and the parsers' process, so make one and use it for many files."""
+
+    def __init__(self, bundle: Bundle, settings: Settings, context: str | None = None) -> None:
+        """`context` is the extraction fingerprint, where another machine has to agree on it."""
+        self.detector = Detector(bundle, settings, context or extraction_fingerprint(settings))
+        self._settings = settings
+        self._resources = ExitStack()
+        self._extractor = self._resources.enter_context(Extractor(settings))
+
+    def __enter__(self) -> "Auditor":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def audit(self, entries: Iterable[Entry]) -> Iterator[list[Row]]:
+        """For each entry, in order: its own row, then its members'."""
+        return assemble(
+            self.judge(self.screen(entries)),
+            Stores(self._settings.s3),
+            self.detector.model_version,
+        )
+
+    def screen(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Document]]:
+        stores = Stores(self._settings.s3)
+        for entry, opener in stores.openers(entries):
+            store = stores.of(entry.path)
+            for document in screen_file(entry, opener, store, self._extractor, self.detector):
+                yield entry, document
+
+    def judge(self, documents: Iterable[tuple[Entry, Document]]) -> Iterator[tuple[Entry, Judged]]:
+        batch: list[tuple[Entry, Document]] = []
+        passages = size = 0
+        for entry, document in documents:
+            batch.append((entry, document))
+            passages += len(document.screened.passages) if document.screened else 0
+            size += document.end.size_bytes or 0
+            if len(batch) >= _BATCH_DOCUMENTS or passages >= _BATCH_PASSAGES or size > _BATCH_BYTES:
+                yield from self._judge_batch(batch)
+                batch, passages, size = [], 0, 0
+        yield from self._judge_batch(batch)
+
+    def _judge_batch(self, batch: list[tuple[Entry, Document]]) -> list[tuple[Entry, Judged]]:
+        screened = [document.screened for _, document in batch if document.screened is not None]
+        try:
+            verdicts = iter(self.detector.judge(screened) if screened else ())
+        except Exception as fault:  # find the one document that is to blame
+            if len(batch) > 1:
+                return [judged for one in batch for judged in self._judge_batch([one])]
+            entry, document = batch[0]
+            return [(entry, Judged(failed_detection(document.end, fault), document.depth))]
+        return [
+            (entry, Judged(d.end, d.depth, None if d.screened is None else next(verdicts)))
+            for entry, d in batch
+        ]
+
+
+def assemble(
+    documents: Iterable[tuple[Entry, Judged]], stores: Stores, model_version: str
+) -> Iterator[list[Row]]:
+    """Gathers each file's documents into its rows. Needs no models."""
+    datasets = Datasets(stores)
+    family: list[Judged] = []
+    for entry, document in documents:
+        family.append(document)
+        if document.depth:
+            continue
+        changed = next((d.end for d in reversed(family) if d.end.status == "changed"), None)
+        if changed:  # what was read may be a mix of two versions
+            end = replace(changed, member="", format=document.end.format, content_hash=None)
+            family = [Judged(end)]
+        dataset = datasets.root_of(entry.path) if entry.kind == "file" else None
+        yield rows_of(entry, family, dataset, model_version)
+        family = []

@@ -1,0 +1,86 @@
+"""Reads one file and screens its documents: all that comes before BERT."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from lakesift.detect.detector import Detector, Screen, Screened
+from lakesift.errors import ReadError
+from lakesift.extract.extractor import Extractor
+from lakesift.extract.records import Begin, End
+from lakesift.storage.paths import name_of
+from lakesift.storage.records import Entry, Opener, Store
+from lakesift.words import FULLY_READ
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Picklable. `screened` holds passages of the text, so it must never be stored."""
+
+    end: End
+    depth: int = 0
+    screened: Screened | None = None  # None if nothing of it could be read
+
+
+@dataclass(slots=True)
+class _Open:
+    screen: Screen
+    has_content: bool = False
+    fault: Exception | None = None
+
+
+def screen_file(
+    entry: Entry, opener: Opener, store: Store, extractor: Extractor, detector: Detector
+) -> Iterator[Document]:
+    """The file's documents as they end: members first, and the file itself last."""
+    if entry.kind != "file":
+        yield Document(unopened(entry))
+        return
+    stack: list[_Open] = []
+    for event in extractor.read(opener, name_of(entry.path), entry.size_bytes or 0):
+        if isinstance(event, Begin):
+            if stack:
+                stack[-1].has_content = True
+            stack.append(_Open(detector.screen()))
+        elif isinstance(event, End):
+            ended = stack.pop()
+            yield _finish(ended, event if stack else _verified(event, entry, store), len(stack))
+        else:
+            stack[-1].has_content = True
+            try:
+                stack[-1].screen.feed(event)
+            except Exception as fault:  # one odd file must not fail the run
+                stack[-1].fault = fault
+
+
+def unopened(entry: Entry) -> End:
+    """The end of an entry that is no regular file."""
+    if entry.kind == "special":
+        return End("", "unsupported", detail=entry.problem, size_bytes=entry.size_bytes)
+    return End("", "unreadable", detail=entry.problem, retryable=True)
+
+
+def failed_detection(end: End, fault: Exception) -> End:
+    # The exception's own text may quote the document.
+    detail = f"Detection failed with {type(fault).__name__}. This is a fault in lakesift."
+    return replace(end, status="partial", detail=detail, retryable=isinstance(fault, MemoryError))
+
+
+def _verified(end: End, entry: Entry, store: Store) -> End:
+    try:
+        store.verify(entry)
+    except ReadError as error:
+        if error.status == "changed" or end.status in FULLY_READ:
+            return End("", error.status, end.format, error.detail, error.retryable)
+    return end
+
+
+def _finish(document: _Open, end: End, depth: int) -> Document:
+    screened = None
+    if document.has_content or end.status in FULLY_READ:
+        try:
+            screened = document.screen.finish()
+        except Exception as fault:
+            document.fault = fault
+    if document.fault and end.status in FULLY_READ:
+        end = failed_detection(end, document.fault)
+    return Document(end, depth, screened)

@@ -1,0 +1,158 @@
+"""A results folder, and its Delta tables through deltalake."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+import pyarrow as pa
+from deltalake import DeltaTable, write_deltalake
+from deltalake.exceptions import DeltaError
+
+from lakesift.errors import LakesiftError, UsageError
+from lakesift.results.schema import FORMAT, PROPERTIES, SCHEMAS
+from lakesift.settings.running import S3
+from lakesift.storage import paths
+from lakesift.storage.records import Store
+from lakesift.storage.scope import Location
+from lakesift.storage.stores import Stores
+
+TableName = Literal["documents", "runs", "reviews"]
+TABLES: tuple[TableName, ...] = ("documents", "runs", "reviews")
+
+# Hadoop takes some of these for globs, and deltalake cannot open a path with the others.
+_UNFIT = re.compile(r"[\[\]{}*?^|\\`\0-\x1f]|%[0-9A-Fa-f]{2}|(?<!^s3:)//")
+
+
+def table_location(location: Location) -> str:
+    """A normalised path that can hold a Delta table."""
+    path = paths.normalise(location)
+    if unfit := _UNFIT.search(path):
+        raise UsageError(
+            f"A Delta table cannot lie at {path!r}, because of the {unfit[0]!r} in it. "
+            "Choose a path without it."
+        )
+    return path
+
+
+def storage_options(location: str, settings: S3) -> dict[str, str] | None:
+    """Gives deltalake the endpoint and the credentials that boto3 found."""
+    if not paths.is_s3(location):
+        return None
+    from lakesift.storage.s3_client import access
+
+    found = access(settings, paths.bucket_and_key(location)[0])
+    options = {
+        "aws_access_key_id": found.key_id,
+        "aws_secret_access_key": found.secret,
+        "aws_region": found.region,
+        "conditional_put": "etag",
+    }
+    if found.token:
+        options["aws_session_token"] = found.token
+    if found.endpoint_url:
+        options["aws_endpoint_url"] = found.endpoint_url
+        options["aws_allow_http"] = str(found.endpoint_url.startswith("http:")).lower()
+    return options
+
+
+@dataclass(frozen=True)
+class Results:
+    root: str
+    stores: Stores
+
+    @classmethod
+    def at(cls, location: Location, settings: S3) -> "Results":
+        return cls(table_location(location), Stores(settings))
+
+    @property
+    def store(self) -> Store:
+        return self.stores.of(self.root)
+
+    def path(self, *names: str) -> str:
+        return paths.join(self.root, *names)
+
+    def exists(self, name: TableName) -> bool:
+        log = self.store.files(self.path(name, "_delta_log"))
+        return any(paths.name_of(file.path)[:1].isdigit() for file in log)
+
+    def table(self, name: TableName) -> DeltaTable:
+        """The table as it is now."""
+        if not self.exists(name):
+            raise UsageError(
+                f"{self.root} holds no `{name}` table. Give the folder that `lakesift scan` got "
+                "as --out."
+            )
+        with self.using(name, "read"):
+            table = DeltaTable(self.path(name), storage_options=self._options())
+        found = table.metadata().configuration.get("lakesift.format")
+        if found != FORMAT:
+            cure = "Upgrade lakesift." if found else "Choose another results folder."
+            whose = f"has format {found}" if found else "was not made by lakesift"
+            raise UsageError(f"The table {self.path(name)} {whose}. {cure}")
+        return table
+
+    def batches(
+        self, name: TableName, columns: Sequence[str] | None = None, where: str | None = None
+    ) -> Iterator[pa.RecordBatch]:
+        """Streams a table, in no order. `where` is SQL, and must hold no user's text."""
+        schema = _projected(name, columns)
+        table = self.table(name)
+        with self.using(name, "read"):
+            for batch in pa.RecordBatchReader.from_stream(table.scan(schema.names, where)):
+                yield batch.cast(schema)
+
+    def read(
+        self, name: TableName, columns: Sequence[str] | None = None, where: str | None = None
+    ) -> pa.Table:
+        return pa.Table.from_batches(self.batches(name, columns, where), _projected(name, columns))
+
+    def write(self, name: TableName, rows: pa.Table, mode: Literal["append", "overwrite"]) -> None:
+        """For the small tables. Spark writes `documents`."""
+        table = self.table(name)
+        with self.using(name, "write"):
+            write_deltalake(table, rows, mode=mode)
+
+    def check_usable(self) -> None:
+        """Refuses a folder whose own files would be mixed with a table's, and cleaned away."""
+        for name in TABLES:
+            if self.exists(name):
+                self.table(name)
+            elif any("/_delta_log/" not in f.path for f in self.store.files(self.path(name))):
+                raise UsageError(
+                    f"{self.path(name)} holds files and is no Delta table. Give --out a new or "
+                    "empty folder."
+                )
+
+    def create_tables(self, properties: dict[str, str]) -> None:
+        """Creates those that are missing."""
+        for name in TABLES:
+            if not self.exists(name):
+                with self.using(name, "create"):
+                    DeltaTable.create(
+                        self.path(name),
+                        SCHEMAS[name],
+                        configuration=PROPERTIES | properties,
+                        storage_options=self._options(),
+                        raise_if_key_not_exists=False,
+                    )
+
+    @contextmanager
+    def using(self, name: TableName, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (DeltaError, OSError, pa.ArrowException) as error:
+            cause = str(error).strip().partition("\n")[0][:300]
+            raise LakesiftError(
+                f"Cannot {verb} the table {self.path(name)}: {cause}. Check the storage and its "
+                "permissions, and try again."
+            ) from None
+
+    def _options(self) -> dict[str, str] | None:
+        return storage_options(self.root, self.stores.settings)
+
+
+def _projected(name: TableName, columns: Sequence[str] | None) -> pa.Schema:
+    schema = SCHEMAS[name]
+    return schema if columns is None else pa.schema([schema.field(column) for column in columns])

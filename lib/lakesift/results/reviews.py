@@ -1,0 +1,70 @@
+"""The `reviews` table, and which review applies to a document."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import datetime, timezone
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lakesift.results.folder import Results
+from lakesift.results.schema import REVIEWS
+from lakesift.words import Tier
+
+KEY_COLUMNS = ("content_hash", "path", "member", "version")
+_NEVER = datetime.min.replace(tzinfo=timezone.utc)
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    content_hash: str | None
+    path: str
+    member: str
+    version: str | None
+    tier: Tier | None  # None undoes
+    rejected_tags: list[str]
+    reviewer: str
+    reviewed_at: datetime
+
+
+def append_reviews(results: Results, reviews: Iterable[Review]) -> None:
+    """Safe while a scan runs, and beside other reviewers."""
+    rows = pa.Table.from_pylist([asdict(review) for review in reviews], REVIEWS)
+    results.write("reviews", rows, "append")
+
+
+class Reviews:
+    """The latest review of each content, and of each place whose content had no hash."""
+
+    def __init__(self, results: Results) -> None:
+        table = results.read("reviews") if results.exists("reviews") else REVIEWS.empty_table()
+        ordered = sorted(table.to_pylist(), key=lambda row: row["reviewed_at"] or _NEVER)
+        self.all = [Review(**row) for row in ordered]
+        self._rank_of: dict[object, int] = {}
+        for rank, review in enumerate(self.all):
+            place = (review.path, review.member or "", review.version)
+            self._rank_of[review.content_hash or place] = rank
+        self._hashes = pa.array([r.content_hash for r in self.all if r.content_hash], pa.string())
+        self._paths = pa.array([r.path for r in self.all if not r.content_hash], pa.string())
+
+    def of(
+        self, content_hash: str | None, path: str, member: str, version: str | None
+    ) -> Review | None:
+        """The review in force for a document."""
+        keys = (content_hash, (path, member, version))
+        ranks = [self._rank_of[key] for key in keys if key in self._rank_of]
+        review = self.all[max(ranks)] if ranks else None
+        return review if review and review.tier else None
+
+    def tiers(self, documents: pa.RecordBatch) -> pa.Array:
+        """Each row's reviewed tier, or null. `documents` has the KEY_COLUMNS."""
+        if not self.all:
+            return pa.nulls(len(documents), pa.string())
+        concerned = pc.or_(
+            pc.is_in(documents["content_hash"], self._hashes),
+            pc.is_in(documents["path"], self._paths),
+        )
+        rows = documents.select(KEY_COLUMNS).filter(concerned).to_pylist()
+        found = [review.tier if (review := self.of(**row)) else None for row in rows]
+        blank = pa.nulls(len(documents), pa.string())
+        return pc.replace_with_mask(blank, concerned, pa.array(found, pa.string()))

@@ -1,0 +1,126 @@
+"""The three tables' schemas. People build on them: add columns at the end, and rename nothing."""
+
+import pyarrow as pa
+
+FORMAT = "1"
+# Reader version 1, so that Athena, Trino, DuckDB and delta-rs all read the tables.
+PROPERTIES = {
+    "lakesift.format": FORMAT,
+    "delta.enableDeletionVectors": "false",
+    "delta.columnMapping.mode": "none",
+}
+
+_TEXT, _LONG, _DOUBLE, _FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+_TIME = pa.timestamp("us", tz="UTC")
+_WORDS = pa.list_(pa.field("element", _TEXT))
+_COUNTS = pa.map_(_TEXT, _LONG)
+
+
+def _fields(*columns: tuple[str, pa.DataType, str]) -> list[pa.Field]:
+    return [pa.field(name, kind, metadata={"comment": comment}) for name, kind, comment in columns]
+
+
+def _list_of(*columns: tuple[str, pa.DataType, str]) -> pa.DataType:
+    return pa.list_(pa.field("element", pa.struct(_fields(*columns))))
+
+
+_PROBABILITIES = pa.struct(
+    _fields(
+        ("non_personal", _DOUBLE, "Probability of the tier non_personal."),
+        ("personal", _DOUBLE, "Probability of the tier personal."),
+        ("sensitive", _DOUBLE, "Probability of the tier sensitive."),
+    )
+)
+_COLUMNS = _list_of(
+    ("section", _TEXT, "The sheet or table."),
+    ("position", _LONG, "The column's position, from 1."),
+    ("name", _TEXT, "The column's name, unless that is itself personal data."),
+    ("tags", _WORDS, "What the column holds."),
+)
+_FINDINGS = _list_of(
+    ("tag", _TEXT, "The kind of personal data, such as name or health."),
+    ("kind", _TEXT, "More exactly, such as email or iban."),
+    ("detector", _TEXT, "The rule or model that fired. The wording may change."),
+    ("score", _DOUBLE, "The detector's score, 0 to 1."),
+    ("line_start", _LONG, "First line, from 1. A table's rows are its lines."),
+    ("line_end", _LONG, "Last line, inclusive."),
+    ("page", _LONG, "The page, from 1."),
+    ("section", _TEXT, "The sheet, or notes, comment, header and the like."),
+    ("column", _TEXT, "The table's column."),
+)
+
+DOCUMENTS = pa.schema(
+    _fields(
+        ("path", _TEXT, "Absolute local path or s3://bucket/key. Non-UTF-8 bytes are escaped."),
+        ("member", _TEXT, "Empty for the file itself, else the place in an archive or mail."),
+        ("row_type", _TEXT, "file, member, or folder (one that could not be listed)."),
+        ("dataset", _TEXT, "Root of the Delta table or partitioned folder that this is part of."),
+        ("size_bytes", _LONG, "Size from the listing; a member's is its unpacked size."),
+        ("modified_at", _TIME, "The file's modification time, from the listing."),
+        ("version", _TEXT, "The file's ETag, or its local equivalent."),
+        ("owner", _TEXT, "The file's owner, from the listing."),
+        ("content_hash", _TEXT, "sha256:<hex>; null unless every byte was read."),
+        ("format", _TEXT, "Decided from the bytes."),
+        ("language", _TEXT, "The text's main language."),
+        ("status", _TEXT, "ok or empty if the document was read to its end, else why not."),
+        ("retryable", _FLAG, "The next run tries it again."),
+        ("status_detail", _TEXT, "The cause in plain words. The wording may change."),
+        ("tier", _TEXT, "non_personal, personal or sensitive; null if unread and nothing found."),
+        ("previous_tier", _TEXT, "The tier before its last change."),
+        ("tier_changed_run_id", _TEXT, "The run that changed the tier, or first saw the file."),
+        ("confidence", _DOUBLE, "Calibrated probability that the tier is right."),
+        ("probabilities", _PROBABILITIES, "Probability of each tier; sums to 1."),
+        ("spread", _DOUBLE, "Standard deviation of the normalised probabilities, scaled to 0..1."),
+        ("needs_review", _FLAG, "The verdict is in doubt."),
+        ("reviewed_tier", _TEXT, "From the reviews table, as of the last scan. Outranks tier."),
+        ("tags", _WORDS, "The kinds of personal data found."),
+        ("tag_counts", _COUNTS, "Findings by tag; lower bounds for tags that BERT confirms."),
+        ("columns", _COLUMNS, "For tables, every tagged column."),
+        ("topics", _WORDS, "Sensitive topics, with or without a person; strongest first."),
+        ("findings", _FINDINGS, "Where each tag was found; the strongest of each tag."),
+        ("lines", _LONG, "Lines read."),
+        ("flagged_lines", _LONG, "Lines with a finding."),
+        ("ocr_pages", _LONG, "Pages and pictures read by OCR."),
+        ("model_version", _TEXT, "Changes with anything that can change a verdict."),
+        ("run_id", _TEXT, "The run that last read the file, or tried to."),
+        ("scanned_at", _TIME, "When it did."),
+    )
+)
+
+RUNS = pa.schema(
+    _fields(
+        ("run_id", _TEXT, "Names the run. Its retries share it, and this row."),
+        ("sources", _WORDS, "What was scanned."),
+        ("started_at", _TIME, "When the first attempt started."),
+        ("finished_at", _TIME, "When the last attempt ended; null if it runs, or was killed."),
+        ("state", _TEXT, "running, succeeded, incomplete (files are pending) or failed."),
+        ("listing_complete", _FLAG, "Every folder could be listed."),
+        ("files_listed", _LONG, "Files within the filters."),
+        ("files_excluded", _LONG, "Files that the filters kept out."),
+        ("files_scanned", _LONG, "Files that the last attempt read, or tried to."),
+        ("files_unchanged", _LONG, "Files whose rows were up to date."),
+        ("files_removed", _LONG, "Vanished files whose rows were removed."),
+        ("bytes_scanned", _LONG, "The listed size of the files scanned."),
+        ("tier_counts", _COUNTS, "Current files under the sources by tier, if they have one."),
+        ("status_counts", _COUNTS, "Current files under the sources by status."),
+        ("model_version", _TEXT, "The version that this run judged with."),
+        ("settings", _TEXT, "JSON, without secrets; word lists and patterns as digests."),
+        ("tag_counts", _COUNTS, "Current files under the sources by tag."),
+        ("fail_on_counts", _COUNTS, "For each --fail-on condition, the rows that trip it."),
+    )
+)
+
+REVIEWS = pa.schema(
+    _fields(
+        ("content_hash", _TEXT, "The reviewed content. Null: path, member and version apply."),
+        ("path", _TEXT, "The file that was shown."),
+        ("member", _TEXT, "Its member, or empty."),
+        ("version", _TEXT, "The file's version."),
+        ("tier", _TEXT, "The reviewer's tier; null undoes earlier reviews."),
+        ("rejected_tags", _WORDS, "Tags that the reviewer found wrong."),
+        ("reviewer", _TEXT, "Who decided."),
+        ("reviewed_at", _TIME, "When. The latest row wins."),
+    )
+)
+
+SCHEMAS = {"documents": DOCUMENTS, "runs": RUNS, "reviews": REVIEWS}

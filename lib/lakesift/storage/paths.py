@@ -1,0 +1,80 @@
+"""Paths as the tables hold them: opaque strings, never URIs or globs."""
+
+import os
+import re
+
+from lakesift.errors import UsageError
+
+_S3 = "s3://"
+_SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://(.*)", re.DOTALL)
+_CODE = r"x(5c|[89a-f][0-9a-f])"
+_LOOKS_ESCAPED = re.compile(rb"\\(?=" + _CODE.encode() + rb")")
+_ESCAPE = re.compile(rb"\\" + _CODE.encode())
+
+
+def escape(raw: bytes) -> str:
+    r"""Valid UTF-8 for any local path: a stray byte becomes `\xNN`.
+
+    A real backslash is escaped only where it would read as such a byte, so paths stay distinct.
+    """
+    return _LOOKS_ESCAPED.sub(rb"\\x5c", raw).decode("utf-8", "backslashreplace")
+
+
+def unescape(path: str) -> bytes:
+    return _ESCAPE.sub(lambda code: bytes([int(code[1], 16)]), path.encode())
+
+
+def native(path: str) -> str:
+    """What other programs call a path from the tables."""
+    return path if is_s3(path) else os.fsdecode(unescape(path))
+
+
+def normalise(location: str | os.PathLike[str]) -> str:
+    """A user's source or results folder, as an absolute path or `s3://bucket/key`."""
+    text = os.fsdecode(location)
+    if not text:
+        raise UsageError("A path is empty. Give a local path or s3://bucket/prefix.")
+    if url := _SCHEME.fullmatch(text):
+        scheme, rest = url[1].lower(), url[2]
+        if scheme in ("s3", "s3a"):
+            if not re.fullmatch(r"[A-Za-z0-9._-]+", rest.partition("/")[0]):
+                raise UsageError(f"{text} names no bucket. Write it as s3://bucket/prefix.")
+            return _S3 + rest.rstrip("/")
+        if scheme != "file":
+            raise UsageError(
+                f"{scheme}:// is not supported. Give a local path, s3:// or s3a://; other storage "
+                "can be scanned where it is mounted as a folder."
+            )
+        text = rest
+    return escape(os.fsencode(os.path.abspath(os.path.expanduser(text))))
+
+
+def is_s3(path: str) -> bool:
+    return path.startswith(_S3)
+
+
+def bucket_and_key(path: str) -> tuple[str, str]:
+    bucket, _, key = path.removeprefix(_S3).partition("/")
+    return bucket, key
+
+
+def as_prefix(folder: str) -> str:
+    return folder if folder.endswith("/") else folder + "/"
+
+
+def join(folder: str, *names: str) -> str:
+    return as_prefix(folder) + "/".join(names)
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def extension_of(path: str) -> str:
+    """In lower case and with its dot; empty where the name has none."""
+    return os.path.splitext(name_of(path))[1].lower()
+
+
+def is_under(path: str, root: str) -> bool:
+    """`/data` holds `/data/a` and itself, but not `/data2`."""
+    return path == root or path.startswith(as_prefix(root))

@@ -1,0 +1,68 @@
+"""What a listing yields, and what every kind of storage can do."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import BinaryIO, Literal, Protocol
+
+Opener = Callable[[], BinaryIO]  # picklable, so that the parser's process can call it
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """Something that gets a row. Only a "file" is ever opened; the rest say why in `problem`."""
+
+    path: str
+    size_bytes: int | None = None
+    modified_us: int | None = None  # microseconds since 1970, UTC
+    version: str | None = None
+    owner: str | None = None
+    # "special": a link, pipe or device. "unknown": named by its folder, but not to be examined.
+    # "folder": one that could not be listed to its end.
+    kind: Literal["file", "special", "unknown", "folder"] = "file"
+    problem: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    """A folder that is still to be listed."""
+
+    path: str
+
+
+class Store(Protocol):
+    """The lake's methods raise ReadError for one file; the others raise LakesiftError."""
+
+    def find(self, source: str) -> list[Entry | Folder]:
+        """What a source names; nothing if it does not exist. Raises LakesiftError."""
+
+    def children(self, folder: str, follow_symlinks: bool = False) -> Iterator[Entry | Folder]:
+        """Everything below a folder, directly or as further folders to list. Never raises."""
+
+    def opener(self, entry: Entry) -> Opener:
+        """Opens the listed version, and no other."""
+
+    def verify(self, entry: Entry) -> None:
+        """Raises ReadError if what was just read may not have been the listed version."""
+
+    def has_folder(self, folder: str) -> bool:
+        """Whether a folder of the lake exists. Never raises."""
+
+    # The rest is for the results folder.
+
+    def files(self, folder: str) -> Iterator[Entry]:
+        """All files at any depth; none if the folder does not exist."""
+
+    def read(self, path: str) -> bytes | None:
+        """A small file's content, or None if it does not exist."""
+
+    def write(self, path: str, data: bytes) -> None:
+        """Readers see the old content or the new, never a part."""
+
+    def create(self, path: str, data: bytes) -> bool:
+        """Writes only if the file does not exist, and says whether it did write."""
+
+    def delete(self, paths: Iterable[str]) -> None:
+        """Files that are gone already are no error."""
+
+    def remove_folder(self, folder: str) -> None:
+        """Removes a folder with all that is in it."""

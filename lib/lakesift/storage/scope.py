@@ -1,0 +1,169 @@
+"""What one run looks at: its sources and filters, and the walk over them."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from lakesift.errors import UsageError
+from lakesift.settings import Settings
+from lakesift.storage import paths
+from lakesift.storage.globs import compile_globs, matches
+from lakesift.storage.records import Entry, Folder
+from lakesift.storage.stores import Stores
+
+Location = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: str
+    include: re.Pattern[str] | None
+    exclude: re.Pattern[str] | None
+
+    def admits(self, path: str, is_folder: bool = False) -> bool:
+        """Whether the filters let a path under this source through."""
+        if self.include is None and self.exclude is None:
+            return True
+        relative = path[len(paths.as_prefix(self.path)) :] or paths.name_of(self.path)
+        if is_folder:  # it may hold included files, whatever its own name
+            return not (self.exclude and matches(self.exclude, paths.as_prefix(relative)))
+        if self.exclude and matches(self.exclude, relative):
+            return False
+        return self.include is None or matches(self.include, relative)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    sources: tuple[Source, ...]  # a path belongs to the innermost, which comes first
+    results: tuple[str, ...]  # the results folder, by every name that the sources reach it under
+    follow_symlinks: bool
+
+    def source_of(self, path: str) -> Source | None:
+        for source in self.sources:
+            if paths.is_under(path, source.path):
+                return source
+        return None
+
+    def is_results(self, path: str) -> bool:
+        return any(paths.is_under(path, results) for results in self.results)
+
+
+def scope_of(
+    sources: Location | Iterable[Location], settings: Settings, results: str | None = None
+) -> Scope:
+    given = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    if not given:
+        raise UsageError("There is nothing to scan. Give a folder, a file or s3://bucket/prefix.")
+    roots = sorted({paths.normalise(source) for source in given}, reverse=True)
+    return Scope(
+        sources=tuple(
+            Source(r, compile_globs(settings.include, r), compile_globs(settings.exclude, r))
+            for r in roots
+        ),
+        results=tuple(_names_of(results, roots)) if results else (),
+        follow_symlinks=settings.follow_symlinks,
+    )
+
+
+def _names_of(results: str, roots: list[str]) -> Iterator[str]:
+    real_results = real_path(results)
+    if not any(paths.is_under(real_path(root), real_results) for root in roots):
+        yield real_results
+    for root in roots:
+        real_root = real_path(root)
+        if real_root == real_results:
+            raise UsageError(
+                f"{root} is both a source and the results folder. Give --out a folder of its "
+                "own; it may lie inside the source."
+            )
+        if paths.is_under(real_results, real_root):
+            yield paths.join(root, real_results[len(paths.as_prefix(real_root)) :])
+
+
+def real_path(path: str) -> str:
+    return path if paths.is_s3(path) else paths.escape(os.path.realpath(paths.unescape(path)))
+
+
+def starting_points(scope: Scope, stores: Stores, missing_ok: bool = False) -> list[Entry | Folder]:
+    """Where the walk starts. Fails early, and clearly, for a source that cannot be reached."""
+    points: list[Entry | Folder] = []
+    for source in reversed(scope.sources):
+        found = stores.of(source.path).find(source.path)
+        if not found and not missing_ok:
+            raise MissingSource(
+                f"There is nothing at {source.path}. Check the path"
+                + (
+                    "; a prefix ends at a slash."
+                    if paths.is_s3(source.path)
+                    else ", and its mount."
+                )
+            )
+        points += found
+    return points
+
+
+class MissingSource(UsageError):
+    """A source does not exist."""
+
+
+class Walk:
+    """Iterates over the entries that get a row, and counts those that the filters keep out.
+
+    With a `budget` it opens no further folder after so many entries. The folders that are `left`
+    can then be shared out, as the starting points of other walks.
+    """
+
+    def __init__(
+        self,
+        scope: Scope,
+        stores: Stores,
+        points: Iterable[Entry | Folder],
+        budget: int | None = None,
+    ) -> None:
+        self._scope, self._stores, self._budget = scope, stores, budget
+        given = list(points)
+        self._files = [point for point in given if isinstance(point, Entry)]
+        self.left = deque(point for point in given if isinstance(point, Folder))
+        self.excluded = 0
+        self.occupied: set[str] = set()  # the sources that hold anything, excluded or not
+        self._seen = 0
+
+    def __iter__(self) -> Iterator[Entry]:
+        for file in self._files:
+            yield from self._admitted([file], self._source(file.path))
+        while self.left and (self._budget is None or self._seen < self._budget):
+            folder = self.left.popleft()
+            source = self._source(folder.path)
+            yield from self._admitted(self._below(folder, source), source)
+
+    def _source(self, path: str) -> Source:
+        source = self._scope.source_of(path)
+        assert source is not None, "a walk starts and stays under its sources"
+        return source
+
+    def _admitted(self, entries: Iterable[Entry], source: Source) -> Iterator[Entry]:
+        for entry in entries:
+            self._seen += 1
+            self.occupied.add(source.path)
+            if source.admits(entry.path, entry.kind == "folder"):
+                yield entry
+            elif entry.kind != "folder":
+                self.excluded += 1
+
+    def _below(self, folder: Folder, source: Source) -> Iterator[Entry]:
+        scope = self._scope
+        if scope.follow_symlinks and scope.is_results(real_path(folder.path)):
+            return
+        # A source inside this one has a walk of its own.
+        inner = [s.path for s in scope.sources if s is not source]
+        skipped = [p for p in (*inner, *scope.results) if paths.is_under(p, source.path)]
+        for child in self._stores.of(folder.path).children(folder.path, scope.follow_symlinks):
+            if skipped and any(paths.is_under(child.path, other) for other in skipped):
+                continue
+            if isinstance(child, Folder):
+                self._seen += 1
+                self.left.append(child)
+            else:
+                yield child

@@ -1,0 +1,68 @@
+"""Chooses the store for a path, and reads small objects ahead."""
+
+import io
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import TYPE_CHECKING, NoReturn
+
+from lakesift.errors import ReadError
+from lakesift.settings.running import S3
+from lakesift.storage.local import LocalStore
+from lakesift.storage.paths import is_s3
+from lakesift.storage.records import Entry, Opener, Store
+
+if TYPE_CHECKING:
+    from lakesift.storage.s3 import S3Store
+
+
+class Stores:
+    """`stores.of(path)` is the store that holds `path`. Picklable."""
+
+    def __init__(self, settings: S3) -> None:
+        self.settings = settings
+        self._s3: S3Store | None = None
+
+    def __reduce__(self) -> tuple[type, tuple[S3]]:
+        return Stores, (self.settings,)
+
+    def of(self, path: str) -> Store:
+        return self._s3_store() if is_s3(path) else LocalStore()
+
+    def openers(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Opener]]:
+        """Each entry with its opener, in order, while threads fetch the next small objects."""
+        window: deque[tuple[Entry, Future[Opener]]] = deque()
+        with ThreadPoolExecutor(self.settings.prefetch_objects) as pool:
+            for entry in entries:
+                small = (entry.size_bytes or 0) <= self.settings.prefetch_bytes
+                if small and entry.kind == "file" and is_s3(entry.path):
+                    window.append((entry, pool.submit(_fetched, self._s3_store(), entry)))
+                else:
+                    window.append((entry, Future()))
+                    window[-1][1].set_result(self.of(entry.path).opener(entry))
+                while window and (
+                    window[0][1].done() or len(window) > self.settings.prefetch_objects
+                ):
+                    first, opener = window.popleft()
+                    yield first, opener.result()
+            for entry, opener in window:
+                yield entry, opener.result()
+
+    def _s3_store(self) -> "S3Store":
+        if self._s3 is None:
+            from lakesift.storage.s3 import S3Store  # boto3 is slow to import
+
+            self._s3 = S3Store(self.settings)
+        return self._s3
+
+
+def _fetched(store: "S3Store", entry: Entry) -> Opener:
+    try:
+        return partial(io.BytesIO, store.content(entry))
+    except ReadError as error:
+        return partial(_fail, error)
+
+
+def _fail(error: ReadError) -> NoReturn:
+    raise error
