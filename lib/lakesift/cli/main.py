@@ -7,6 +7,8 @@ import typer
 
 from lakesift import __version__
 from lakesift.cli.check import check
+from lakesift.cli.doctor import doctor
+from lakesift.cli.scan import scan
 from lakesift.cli.text import text
 from lakesift.errors import LakesiftError
 
@@ -33,8 +35,10 @@ def _root(
     """Audit a data lake for personal data."""
 
 
+app.command()(scan)
 app.command()(check)
 app.command()(text)
+app.command()(doctor)
 
 
 def main() -> None:

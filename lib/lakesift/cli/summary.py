@@ -1,0 +1,71 @@
+"""What `lakesift scan` prints at the end."""
+
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+
+from lakesift.cli.printing import counted, say, size
+from lakesift.results.runs import RunSummary
+from lakesift.spark.hadoop import delta_table
+from lakesift.spark.preview import Preview
+from lakesift.storage.paths import join
+from lakesift.words import STATUSES, TIERS
+
+_EXTENSIONS_SHOWN = 30
+_UNLISTED = "Some folders could not be listed, so files may be missing."
+
+
+def print_summary(run: RunSummary, results: str) -> None:
+    seconds = ((run.finished_at or run.started_at) - run.started_at).total_seconds()
+    say(f"Run {run.run_id}: {run.state} after {timedelta(seconds=round(seconds))}")
+    say(
+        f"{counted(run.files_listed, 'file')} listed: {run.files_scanned:,} scanned "
+        f"({size(run.bytes_scanned)}), {run.files_unchanged:,} unchanged. "
+        f"{run.files_excluded:,} excluded, {run.files_removed:,} removed."
+    )
+    tiers = {tier: run.tier_counts.get(tier, 0) for tier in reversed(TIERS)}
+    if unread := sum(run.status_counts.values()) - sum(tiers.values()):
+        tiers["(unread)"] = unread
+    _counts("Tier", tiers.items())
+    _counts("Tag", _most_first(run.tag_counts))
+    _counts("Status", ((s, run.status_counts[s]) for s in STATUSES if s in run.status_counts))
+    say()
+    if run.state == "incomplete":
+        say("The time ran out. The same command carries on with the pending files.")
+    if not run.listing_complete:
+        say(f"{_UNLISTED} See the rows with row_type = 'folder'.")
+    say("Try next, in Spark SQL:")
+    say(f"  SELECT path, member, tier, tags FROM {delta_table(join(results, 'documents'))}")
+    say("  WHERE tier = 'sensitive' ORDER BY confidence DESC")
+
+
+def print_preview(preview: Preview) -> None:
+    say(
+        f"A scan would read {counted(preview.files_to_scan, 'file')} "
+        f"({size(preview.bytes_to_scan)}) of {preview.files_listed:,} listed. "
+        f"{preview.files_unchanged:,} unchanged, {preview.files_excluded:,} excluded, "
+        f"{preview.files_to_remove:,} to remove."
+    )
+    rows = [(name or "(none)", c["files"], c["bytes"]) for name, c in preview.by_extension.items()]
+    rows, rest = rows[:_EXTENSIONS_SHOWN], rows[_EXTENSIONS_SHOWN:]
+    if rest:
+        rows.append(("(others)", sum(row[1] for row in rest), sum(row[2] for row in rest)))
+    if rows:
+        say()
+        say(f"{'Extension':<12}{'Files':>13}{'Bytes':>12}")
+    for name, files, count in rows:
+        say(f"{name:<12}{files:>13,}{size(count):>12}")
+    if not preview.listing_complete:
+        say(_UNLISTED)
+
+
+def _most_first(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+
+def _counts(heading: str, counts: Iterable[tuple[str, int]]) -> None:
+    lines = [f"  {name:<14}{count:>12,}" for name, count in counts]
+    if lines:
+        say()
+        say(f"{heading:<16}{'Files':>12}")
+    for line in lines:
+        say(line)

@@ -1,0 +1,150 @@
+"""A worker's part of the scan: read and judge a packet of files, and store their rows."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import SparkSession
+
+from lakesift.audit.auditor import Auditor, assemble
+from lakesift.audit.reading import unopened
+from lakesift.audit.rows import Judged, Row
+from lakesift.errors import LakesiftError
+from lakesift.extract.records import End
+from lakesift.models.bundle import Bundle, load_bundle
+from lakesift.results.schema import DOCUMENTS
+from lakesift.settings import Settings
+from lakesift.spark.work import Work, entries_of
+from lakesift.spark.workers import context_of
+from lakesift.storage.records import Entry
+
+_PENDING = End(
+    "", "pending", detail="The run reached --max-time first. The next one reads it.", retryable=True
+)
+_RECORDS_PER_PART = 50_000  # rows and findings; bounds a worker's memory
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all tasks of a run share."""
+
+    work: Work
+    settings: Settings
+    run_id: str
+    bundle: Callable[[], Bundle]
+    context: str  # the extraction fingerprint
+    model_version: str
+    deadline: float | None  # after which no further file is opened
+    part_seconds: float  # a task stores its rows this often, which is how progress shows
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.deadline is not None and time.time() >= self.deadline
+
+
+@dataclass(slots=True)
+class Receipt:
+    parts: list[str] = field(default_factory=list)
+    files: int = 0  # not counting those left pending
+    size_bytes: int = 0
+    pending: int = 0
+    seconds: float = 0.0
+
+
+@contextmanager
+def shared_bundle(
+    spark: SparkSession, bundle: Bundle, location: str | None
+) -> Iterator[Callable[[], Bundle]]:
+    """How a worker gets the bundle. Spark Connect has no broadcast, so there it loads its own."""
+    context = context_of(spark)
+    if context is None:
+        yield partial(load_bundle, location)
+        return
+    broadcast = context.broadcast(bundle)
+    yield lambda: broadcast.value
+    broadcast.destroy()
+
+
+def judge_packet(job: Job, subfolder: str, packet: str) -> Receipt:
+    entries = iter(entries_of(job.work.get(packet)))
+    return store_rows(job, subfolder, _rows(job, entries))
+
+
+def _rows(job: Job, entries: Iterator[Entry]) -> Iterator[list[Row]]:
+    def in_time() -> Iterator[Entry]:
+        while not job.is_overdue and (entry := next(entries, None)):
+            yield entry
+
+    if not job.is_overdue:
+        yield from _auditor(job).audit(in_time())
+    left = ((e, Judged(_PENDING if e.kind == "file" else unopened(e))) for e in entries)
+    yield from assemble(left, job.work.results.stores, job.model_version)
+
+
+# Spark reuses a Python worker for many tasks, so the models and the parsers' process are kept.
+_kept: tuple[object, Auditor] | None = None
+
+
+def _auditor(job: Job) -> Auditor:
+    global _kept
+    key = (job.model_version, job.settings.model_dump(exclude={"run", "include", "exclude"}))
+    if _kept is None or _kept[0] != key:
+        if _kept is not None:
+            _kept[1].close()
+        _kept = key, Auditor(job.bundle(), job.settings, job.context)
+    if _kept[1].detector.model_version != job.model_version:
+        raise LakesiftError(
+            "A worker has other models or detectors than the driver. Install the same lakesift on "
+            "all machines."
+        )
+    return _kept[1]
+
+
+def store_rows(job: Job, subfolder: str, files: Iterable[list[Row]]) -> Receipt:
+    """Writes rows to the work folder. A part's label says how many files and bytes it settles."""
+    receipt, started = Receipt(), time.monotonic()
+    rows: list[dict[str, Any]] = []
+    records = count = size = 0
+    stored_at = started
+
+    def store() -> None:
+        nonlocal rows, records, count, size, stored_at
+        receipt.parts.append(job.work.put(subfolder, _table(rows), f"{count}-{size}"))
+        rows, records, count, size, stored_at = [], 0, 0, 0, time.monotonic()
+
+    for family in files:
+        own = family[0]
+        if own.status == "pending":
+            receipt.pending += 1
+        elif own.row_type == "file":
+            receipt.files += 1
+            receipt.size_bytes += own.entry.size_bytes or 0
+            count, size = count + 1, size + (own.entry.size_bytes or 0)
+        for row in family:
+            rows.append(row.as_dict(job.run_id))
+            records += 1 + len(rows[-1]["findings"]) + len(rows[-1]["columns"])
+            if records >= _RECORDS_PER_PART or time.monotonic() - stored_at > job.part_seconds:
+                store()
+    if rows:
+        store()
+    receipt.seconds = time.monotonic() - started
+    return receipt
+
+
+def _table(rows: list[dict[str, Any]]) -> pa.Table:
+    try:
+        return pa.Table.from_pylist(rows, DOCUMENTS)
+    except UnicodeError:  # a lone surrogate in some name must not fail the run
+        return pa.Table.from_pylist(_encodable(rows), DOCUMENTS)
+
+
+def _encodable(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.encode("utf-8", "backslashreplace").decode()
+    if isinstance(value, dict):
+        return {name: _encodable(item) for name, item in value.items()}
+    return [_encodable(item) for item in value] if isinstance(value, list | tuple) else value

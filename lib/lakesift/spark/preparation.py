@@ -1,0 +1,90 @@
+"""All that a scan checks before it touches the results folder."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from pyspark.sql import SparkSession
+
+from lakesift.detect.detector import model_version
+from lakesift.errors import LakesiftError, UsageError
+from lakesift.extract.version import extraction_fingerprint
+from lakesift.models.bundle import Bundle, load_bundle
+from lakesift.results.folder import Results
+from lakesift.results.runs import new_run_id
+from lakesift.settings import Settings
+from lakesift.spark.listing import Listing
+from lakesift.spark.plan import Plan
+from lakesift.spark.progress import Progress
+from lakesift.spark.session import spark_session
+from lakesift.spark.workers import is_local, on_workers
+from lakesift.storage.records import Entry, Folder
+from lakesift.storage.scope import Location, MissingSource, Scope, scope_of, starting_points
+
+_CONFIRM = "If its files really are gone, --allow-empty-source removes their rows."
+
+
+@dataclass(frozen=True)
+class Prepared:
+    settings: Settings  # with a run id
+    run_id: str
+    results: Results
+    scope: Scope
+    points: list[Entry | Folder]
+    bundle: Bundle
+    session: AbstractContextManager[SparkSession]  # not started yet
+
+    @property
+    def sources(self) -> list[str]:
+        return sorted(source.path for source in self.scope.sources)
+
+    def versions(self, spark: SparkSession) -> tuple[str, str]:
+        """The extraction fingerprint and the model version. It is the workers' OCR that counts."""
+        if is_local(spark):
+            context = extraction_fingerprint(self.settings)
+        else:
+            (context,) = on_workers(spark, extraction_fingerprint, [self.settings])
+        return context, model_version(self.bundle, self.settings, context)
+
+    def refuse_emptied_sources(self, listing: Listing, plan: Plan) -> None:
+        """An unmounted share looks just like one whose files were all deleted."""
+        for source, files in sorted(plan.vanished_files.items()):
+            if (
+                files
+                and source not in listing.occupied
+                and not self.settings.run.allow_empty_source
+            ):
+                raise LakesiftError(
+                    f"{source} is empty, but the table has {files:,} of its files. No row was "
+                    f"changed. Check that it is mounted. {_CONFIRM}"
+                )
+
+
+def prepare(
+    sources: Location | Iterable[Location],
+    out: Location,
+    settings: Settings | None,
+    spark: SparkSession | None,
+    progress: Progress,
+) -> Prepared:
+    if not isinstance(settings, Settings | None):
+        raise UsageError("`settings` must be a lakesift.Settings, such as Settings(depth='fast').")
+    settings = settings or Settings()
+    if settings.engine != "onnx":
+        raise UsageError(
+            f"This version cannot scan with the engine {settings.engine}. Use --engine onnx, "
+            "which is the default."
+        )
+    run_id = settings.run.id or new_run_id()
+    settings = settings.replace(run={"id": run_id})
+    results = Results.at(out, settings.s3)
+    scope = scope_of(sources, settings, results.root)
+    results.check_usable()
+    known = results.exists("documents")
+    try:
+        points = starting_points(scope, results.stores, known and settings.run.allow_empty_source)
+    except MissingSource as error:
+        raise UsageError(f"{error} {_CONFIRM}" if known else str(error)) from None
+    bundle = load_bundle(settings.model)
+    session = spark_session(settings, spark, locations=[results.root], notify=progress.note)
+    return Prepared(settings, run_id, results, scope, points, bundle, session)

@@ -1,0 +1,194 @@
+"""The scan: list, plan, read and judge in batches, commit."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from datetime import datetime, timezone
+from functools import partial
+from typing import Any
+
+from pyspark.sql import SparkSession
+
+from lakesift.errors import LakesiftError
+from lakesift.results.lease import Lease
+from lakesift.results.runs import RunSummary, record_run, settings_json
+from lakesift.results.tally import tally
+from lakesift.settings import Settings
+from lakesift.spark import commit
+from lakesift.spark.failures import spark_errors
+from lakesift.spark.judging import Job, judge_packet, shared_bundle
+from lakesift.spark.listing import list_sources
+from lakesift.spark.plan import Plan, make_plan
+from lakesift.spark.preparation import Prepared, prepare
+from lakesift.spark.progress import Progress, watching
+from lakesift.spark.schedule import Need, Schedule
+from lakesift.spark.upkeep import prepare_tables, tidy_tables
+from lakesift.spark.work import Work, work_folder
+from lakesift.spark.workers import on_workers, slots
+from lakesift.storage.scope import Location
+
+
+def scan(
+    sources: Location | Iterable[Location],
+    out: Location,
+    *,
+    settings: Settings | None = None,
+    spark: SparkSession | None = None,
+) -> RunSummary:
+    """Scan folders or S3 prefixes, and bring the Delta tables under `out` up to date.
+
+    `spark`, or else the active session, is used as it is and left running; it needs Delta Lake.
+    Without either, Spark is started and stopped again. Raises UsageError for wrong arguments or
+    settings, and LakesiftError if the run fails. Unreadable files are results, not failures.
+    """
+    return run_scan(sources, out, settings, spark, Progress())
+
+
+def run_scan(
+    sources: Location | Iterable[Location],
+    out: Location,
+    settings: Settings | None,
+    spark: SparkSession | None,
+    progress: Progress,
+) -> RunSummary:
+    started_at = datetime.now(timezone.utc)
+    run = prepare(sources, out, settings, spark, progress)
+    with Lease(run.results, run.run_id, run.settings.run.lease_seconds, progress.note) as lease:
+        progress.stage("Starting Spark")
+        with run.session as session, work_folder(run.results) as work:
+            return _Scan(run, session, work, lease, progress, started_at).run()
+
+
+class _Scan:
+    def __init__(
+        self,
+        run: Prepared,
+        spark: SparkSession,
+        work: Work,
+        lease: Lease,
+        progress: Progress,
+        started_at: datetime,
+    ) -> None:
+        self._run, self._spark, self._work = run, spark, work
+        self._lease, self._progress = lease, progress
+        self._options = run.settings.run
+        limit = self._options.max_time
+        self._deadline = None if limit is None else started_at.timestamp() + limit
+        self._context, self._version = run.versions(spark)
+        self._summary = RunSummary(
+            run.run_id,
+            run.sources,
+            started_at,
+            model_version=self._version,
+            settings=settings_json(run.settings),
+        )
+
+    def run(self) -> RunSummary:
+        prepare_tables(self._spark, self._run.results, self._options, self._lease)
+        self._record()
+        try:
+            plan = self._plan()
+            pending = self._read(plan) if plan.packets else 0
+            self._progress.stage("Updating the tables")
+            self._remove(plan)
+            self._count()
+            self._tidy()
+        except BaseException:
+            with suppress(LakesiftError):  # then the next run marks this one
+                self._record(state="failed", finished_at=datetime.now(timezone.utc))
+            raise
+        state = "incomplete" if pending else "succeeded"
+        self._record(state=state, finished_at=datetime.now(timezone.utc))
+        return self._summary
+
+    def _plan(self) -> Plan:
+        run, spark, work = self._run, self._spark, self._work
+        self._progress.stage("Listing")
+        listing = list_sources(spark, work, run.scope, run.points)
+        self._progress.stage(f"Planning for {listing.files:,} files")
+        plan = make_plan(spark, work, run.scope, listing, self._options, self._version)
+        self._update(
+            listing_complete=not listing.unlisted,
+            files_listed=listing.files,
+            files_excluded=listing.excluded,
+            files_unchanged=listing.files - plan.files.total(),
+        )
+        run.refuse_emptied_sources(listing, plan)
+        return plan
+
+    def _read(self, plan: Plan) -> int:
+        """Reads, judges and commits batch by batch. Returns how many files were left pending."""
+        run, spark, work = self._run, self._spark, self._work
+        schedule, pending, number = Schedule(plan.packets, self._options), 0, 0
+        show = partial(self._show, plan)
+        with shared_bundle(spark, run.bundle, run.settings.model) as bundle:
+            job = Job(
+                *(work, run.settings, run.run_id, bundle, self._context, self._version),
+                deadline=self._deadline,
+                part_seconds=2 if self._progress.live else float("inf"),
+            )
+            show(0, 0)
+            while schedule:
+                number += 1
+                subfolder = f"rows-{number}"
+                batch = schedule.next_batch(slots(spark), everything=job.is_overdue)
+                with watching(work, subfolder, show) if self._progress.live else nullcontext():
+                    task = partial(judge_packet, job, subfolder)
+                    receipts = on_workers(spark, task, [packet.name for packet in batch])
+                schedule.learn(batch, sum(receipt.seconds for receipt in receipts))
+                files, size = sum(r.files for r in receipts), sum(r.size_bytes for r in receipts)
+                show(files, size)
+
+                all_new = all(packet.need == Need.NEW for packet in batch)
+                write = commit.append_rows if all_new else commit.merge_rows
+                self._lease.check()
+                write(spark, work, [part for receipt in receipts for part in receipt.parts])
+                work.discard(subfolder)
+                pending += sum(receipt.pending for receipt in receipts)
+                self._update(
+                    files_scanned=self._summary.files_scanned + files,
+                    bytes_scanned=self._summary.bytes_scanned + size,
+                )
+                if schedule:
+                    self._record()
+        return pending
+
+    def _show(self, plan: Plan, files: int, size: int) -> None:
+        # A task that ran twice is counted twice until its batch ends.
+        all_files, all_bytes = plan.files.total(), plan.size_bytes.total()
+        files, size = self._summary.files_scanned + files, self._summary.bytes_scanned + size
+        self._progress.advance(min(files, all_files), all_files, min(size, all_bytes), all_bytes)
+
+    def _remove(self, plan: Plan) -> None:
+        if plan.vanished_parts:
+            self._lease.check()
+            commit.remove_files(self._spark, self._work, plan.vanished_parts)
+            self._update(files_removed=plan.vanished_files.total())
+
+    def _count(self) -> None:
+        run = self._run
+        exempt = run.settings.formats.exempt_from_unread
+        counts = tally(run.results, run.sources, run.run_id, exempt)
+        if counts.corrections:
+            self._lease.check()
+            commit.copy_reviews(self._spark, self._work, counts.corrections)
+        self._update(
+            tier_counts=dict(counts.tiers),
+            status_counts=dict(counts.statuses),
+            tag_counts=dict(counts.tags),
+            fail_on_counts=dict(counts.fail_on),
+        )
+
+    def _tidy(self) -> None:
+        try:
+            with spark_errors():
+                tidy_tables(self._spark, self._run.results, self._options, self._lease)
+        except LakesiftError as error:  # the rows are right all the same
+            self._progress.note(f"The tables were not tidied up. {error}")
+
+    def _update(self, **changes: Any) -> None:
+        self._summary = replace(self._summary, **changes)
+
+    def _record(self, **changes: Any) -> None:
+        self._lease.check()
+        self._summary = record_run(self._run.results, replace(self._summary, **changes))

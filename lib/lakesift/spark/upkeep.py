@@ -1,0 +1,74 @@
+"""Keeps the tables healthy over hundreds of runs: properties, compaction and retention."""
+
+from collections.abc import Mapping
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import SparkSession
+
+from lakesift.results.folder import TABLES, Results, TableName
+from lakesift.results.lease import Lease
+from lakesift.settings.running import Run
+from lakesift.spark.hadoop import delta_table
+from lakesift.storage import paths
+
+_SMALL_FILE_BYTES = 32 << 20
+
+
+def prepare_tables(spark: SparkSession, results: Results, run: Run, lease: Lease) -> None:
+    retention = f"interval {run.retention_days} days"
+    properties = {
+        "delta.deletedFileRetentionDuration": retention,
+        "delta.logRetentionDuration": retention,
+    }
+    # A change of metadata fails any write that the lease's last holder still has under way.
+    fence = {"lakesift.lease": str(lease.number)}
+    fence = fence if lease.inherited and results.exists("documents") else {}
+    results.create_tables(properties)
+    for name in TABLES:
+        wanted = properties | (fence if name == "documents" else {})
+        if not wanted.items() <= results.table(name).metadata().configuration.items():
+            lease.check()
+            _set_properties(spark, results, name, wanted)
+
+
+def _set_properties(
+    spark: SparkSession, results: Results, name: TableName, properties: Mapping[str, str]
+) -> None:
+    if name == "documents":
+        pairs = ", ".join(f"'{key}' = '{value}'" for key, value in properties.items())
+        spark.sql(f"ALTER TABLE {delta_table(results.path(name))} SET TBLPROPERTIES ({pairs})")
+    else:
+        with results.using(name, "change"):
+            results.table(name).alter.set_table_properties(dict(properties))
+
+
+def tidy_tables(spark: SparkSession, results: Results, run: Run, lease: Lease) -> None:
+    if _small_files(results, "documents") >= run.compact_after_files:
+        lease.check()
+        spark.sql(f"OPTIMIZE {delta_table(results.path('documents'))}")
+    if _small_files(results, "reviews") >= run.compact_after_files:
+        lease.check()
+        with results.using("reviews", "compact"):
+            results.table("reviews").optimize.compact()
+    for name in TABLES:
+        lease.check()
+        # A reviewer needs no lease, and may have written a file that is about to be committed.
+        _vacuum(results, name, max(24 * run.retention_days, 1 if name == "reviews" else 0))
+
+
+def _small_files(results: Results, name: TableName) -> int:
+    sizes = pa.chunked_array(results.table(name).get_add_actions().column("size_bytes"))
+    return pc.less(sizes, _SMALL_FILE_BYTES).combine_chunks().true_count
+
+
+def _vacuum(results: Results, name: TableName, hours: int) -> None:
+    """Deletes data files that only expired versions, or none, refer to. It takes no Spark job."""
+    with results.using(name, "clean"):
+        expired = results.table(name).vacuum(
+            hours, dry_run=True, enforce_retention_duration=False, full=True
+        )
+    files = [results.path(name, file) for file in expired if file.endswith(".parquet")]
+    if not paths.is_s3(results.root):  # Hadoop keeps a checksum beside each local file
+        files += [results.path(name, f".{paths.name_of(file)}.crc") for file in files]
+    results.store.delete(files)

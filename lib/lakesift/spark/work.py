@@ -1,0 +1,88 @@
+"""A run's work folder inside RESULTS, where workers leave the listing, the plan and the rows.
+
+Every file has a name of its own, and only the names that finished tasks hand back are ever read.
+So a task that died or ran twice does no harm, and nothing needs a rename or the driver's disk.
+"""
+
+import time
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
+
+from lakesift.errors import LakesiftError
+from lakesift.results.folder import Results
+from lakesift.spark.hadoop import uri
+from lakesift.storage import paths
+from lakesift.storage.records import Entry
+
+ENTRIES = pa.schema(
+    (f.name, pa.int64() if f.name in ("size_bytes", "modified_us") else pa.string())
+    for f in fields(Entry)
+)
+PATHS = pa.schema([("path", pa.string())])
+_PREVIEW_LIFE_SECONDS = 86_400
+
+
+@dataclass(frozen=True)
+class Work:
+    results: Results
+    folder: str
+
+    def put(self, subfolder: str, table: pa.Table, label: str = "part") -> str:
+        """Stores a table, and returns its name."""
+        name = f"{subfolder}/{label}-{uuid.uuid4().hex[:16]}.parquet"
+        sink = pa.BufferOutputStream()
+        pq.write_table(table, sink)
+        self.results.store.write(paths.join(self.folder, name), sink.getvalue().to_pybytes())
+        return name
+
+    def get(self, name: str) -> pa.Table:
+        data = self.results.store.read(paths.join(self.folder, name))
+        if data is None:
+            raise LakesiftError(
+                f"A worker cannot see {self.results.root}, or another scan has taken it over. On a "
+                "cluster, the results must lie on S3 or on a mount that all machines share."
+            )
+        return pq.ParquetFile(pa.BufferReader(data)).read(use_threads=False)
+
+    def labels(self, subfolder: str) -> list[str]:
+        files = self.results.store.files(paths.join(self.folder, subfolder))
+        names = (paths.name_of(file.path) for file in files)
+        return [name.rpartition("-")[0] for name in names if name.endswith(".parquet")]
+
+    def frame(self, spark: SparkSession, names: Sequence[str], schema: pa.Schema) -> DataFrame:
+        files = [uri(paths.join(self.folder, name)) for name in names]
+        return spark.read.schema(from_arrow_schema(schema)).parquet(*files)
+
+    def discard(self, subfolder: str) -> None:
+        self.results.store.remove_folder(paths.join(self.folder, subfolder))
+
+
+def entries_table(entries: Sequence[Entry]) -> pa.Table:
+    return pa.table([[getattr(e, name) for e in entries] for name in ENTRIES.names], ENTRIES)
+
+
+def entries_of(table: pa.Table | pa.RecordBatch) -> Iterable[Entry]:
+    return map(Entry, *(table[name].to_pylist() for name in ENTRIES.names))
+
+
+@contextmanager
+def work_folder(results: Results, preview: bool = False) -> Iterator[Work]:
+    """A scan, which holds the lease, also clears away what dead runs left. A preview holds none."""
+    if not preview:
+        results.store.remove_folder(results.path("_lakesift", "work"))
+        stale = (time.time() - _PREVIEW_LIFE_SECONDS) * 1e6
+        previews = list(results.store.files(results.path("_lakesift", "preview")))
+        results.store.delete(file.path for file in previews if (file.modified_us or 0) < stale)
+    folder = results.path("_lakesift", "preview" if preview else "work", uuid.uuid4().hex[:16])
+    try:
+        yield Work(results, folder)
+    finally:
+        with suppress(LakesiftError):  # the next scan will
+            results.store.remove_folder(folder)

@@ -1,0 +1,70 @@
+"""Running Python on Spark's workers, with the APIs that classic Spark and Spark Connect share."""
+
+import os
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import pandas as pd
+import pyarrow as pa
+from pyspark import TaskContext
+from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
+
+from lakesift.spark.failures import quoting_nothing
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+
+
+def on_workers(
+    spark: SparkSession, function: Callable[[Argument], Result], arguments: Sequence[Argument]
+) -> list[Result]:
+    """Calls a function in one task for each argument, starting them in order.
+
+    Arguments and results pass through the driver, so both must be small. Spark may run a task
+    twice, and then keeps one result.
+    """
+
+    def run(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        fit_thread_pools()
+        for frame in frames:
+            for index in frame["id"]:
+                with quoting_nothing():
+                    result = pickle.dumps(function(arguments[index]))
+                yield pd.DataFrame({"result": [result]})
+
+    if not arguments:
+        return []
+    tasks = spark.range(0, len(arguments), 1, numPartitions=len(arguments))
+    return [pickle.loads(row.result) for row in tasks.mapInPandas(run, "result binary").collect()]
+
+
+def fit_thread_pools() -> None:
+    """Libraries size their pools by the machine, of which a task has only its share."""
+    task = TaskContext.get()
+    cores = task.cpus() if task else 1
+    pa.set_cpu_count(cores)
+    os.environ["RAYON_NUM_THREADS"] = str(cores)
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+
+
+def context_of(spark: SparkSession) -> Any:
+    """The SparkContext, or None over Spark Connect."""
+    try:
+        return spark.sparkContext
+    except (NotImplementedError, AttributeError):
+        return None
+
+
+def is_local(spark: SparkSession) -> bool:
+    context = context_of(spark)
+    return context is not None and context.master.partition("[")[0] == "local"
+
+
+def slots(spark: SparkSession) -> int:
+    """How many tasks can run at once, as of now."""
+    if (context := context_of(spark)) is not None:
+        return context.defaultParallelism
+    last = spark.range(100_000).agg(F.max(F.spark_partition_id())).collect()[0][0]
+    return last + 1
