@@ -4,10 +4,57 @@ import re
 
 MAX_PASSAGE = 400  # characters; about 100 of BERT's pieces
 
-_ABBREVIATIONS = (
-    "Mr Ms Dr St Hr Fr Nr No Az vs ca gg wg lt Sr Jr Dª Av Tel Mrs Mme Sra Dra Sig Dhr Abs Art Str "
-    "geb gem vgl bzw ggf med Mag Ing Rev Hon Inc Ltd Hrn gez Prof Dott Dipl Mevr inkl evtl Mlle"
-).split()
+_ABBREVIATIONS = [
+    "Mr",
+    "Ms",
+    "Dr",
+    "St",
+    "Hr",
+    "Fr",
+    "Nr",
+    "No",
+    "Az",
+    "vs",
+    "ca",
+    "gg",
+    "wg",
+    "lt",
+    "Sr",
+    "Jr",
+    "Dª",
+    "Av",
+    "Tel",
+    "Mrs",
+    "Mme",
+    "Sra",
+    "Dra",
+    "Sig",
+    "Dhr",
+    "Abs",
+    "Art",
+    "Str",
+    "geb",
+    "gem",
+    "vgl",
+    "bzw",
+    "ggf",
+    "med",
+    "Mag",
+    "Ing",
+    "Rev",
+    "Hon",
+    "Inc",
+    "Ltd",
+    "Hrn",
+    "gez",
+    "Prof",
+    "Dott",
+    "Dipl",
+    "Mevr",
+    "inkl",
+    "evtl",
+    "Mlle",
+]
 _NOT_ABBREVIATION = "".join(
     rf"(?<!\b(?:{'|'.join(word for word in _ABBREVIATIONS if len(word) == length)})\.)"
     for length in (2, 3, 4)
@@ -25,13 +72,16 @@ _FIRST_LETTER = re.compile(r"[ \t>]{0,12}([^\W\d_]|[\d(§])")
 _WRAPPED_FROM = 45  # a shorter line ended because its writer wanted it to
 
 
-def passage_starts(text: str) -> list[int]:
-    """Where each passage begins. Together they cover the text, and none exceeds MAX_PASSAGE."""
+def passage_starts(text: str, wrapped: bool = True) -> list[int]:
+    """Where each passage begins. Together they cover the text, and none exceeds MAX_PASSAGE.
+
+    With `wrapped`, a sentence may run on over the end of its line.
+    """
     starts = [0]
     line_start = 0
     for match in _BREAK.finditer(text):
         end = match.end()
-        if text[end - 1] == "\n":
+        if wrapped and text[end - 1] == "\n":
             goes_on = end - starts[-1] < MAX_PASSAGE and _continues(text, line_start, end)
             line_start = end
             if goes_on:

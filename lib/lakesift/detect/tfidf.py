@@ -29,6 +29,14 @@ class Vocabulary:
         parts = counts.astype(np.float32), (cells % width).astype(np.int32), offsets
         return csr_matrix(parts, shape=(height, width))
 
+    def row(self, terms: np.ndarray, counts: np.ndarray) -> csr_matrix:
+        """One text's counts, given its distinct terms in order."""
+        columns = self.look_up(terms)
+        known = columns >= 0
+        offsets = np.array([0, known.sum()], np.int32)
+        parts = counts[known].astype(np.float32), columns[known].astype(np.int32), offsets
+        return csr_matrix(parts, shape=(1, len(self.terms)))
+
     def weigh(self, counts: csr_matrix) -> csr_matrix:
         """Turn counts, in place, into sublinear TF-IDF rows of length 1."""
         values = (1 + np.log(counts.data)) * self.idf[counts.indices]
@@ -94,7 +102,10 @@ def net_files(net: TfidfNet, folder: str) -> dict[str, bytes]:
     for index, (weight, bias) in enumerate(net.layers):
         arrays |= {f"weight{index}": weight, f"bias{index}": bias}
     config = {"labels": net.labels, "layers": len(net.layers), "window_lines": net.window_lines}
-    return {f"{folder}/config.json": json_bytes(config), f"{folder}/weights.npz": array_bytes(arrays)}
+    return {
+        f"{folder}/config.json": json_bytes(config),
+        f"{folder}/weights.npz": array_bytes(arrays),
+    }
 
 
 def columns_of(labels: Sequence[str], wanted: Sequence[str]) -> tuple[list[int], list[int]]:

@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files as package_files
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -61,6 +62,11 @@ def load_bundle(path: str | os.PathLike[str] | None = None) -> Bundle:
     except OSError as error:
         raise UsageError(f"Cannot read {error.filename}: {error.strerror}. {_CURE}") from None
     return bundle_from_files(files)
+
+
+@cache
+def shipped_bundle() -> Bundle:
+    return load_bundle()
 
 
 def bundle_from_files(files: Mapping[str, bytes]) -> Bundle:

@@ -40,7 +40,10 @@ class Graph:
         graph = helper.make_graph(
             [*self.nodes, helper.make_node("Identity", [logits], ["logits"])],
             "lakesift",
-            [helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "pieces"]) for n in inputs],
+            [
+                helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "pieces"])
+                for n in inputs
+            ],
             [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", labels])],
             self.weights,
         )
@@ -76,7 +79,13 @@ def add_model(g: Graph, model: PassageModel, pad: int, prefix: str = "") -> str:
         values_name = g.constant(values.T, np.int8, f"{names[module]}.weight")
         scales_name = g.constant(scales, name=f"{names[module]}.scale")
         product = g(
-            "MatMulIntegerToFloat", x[0], values_name, step, scales_name, middle, domain="com.microsoft"
+            "MatMulIntegerToFloat",
+            x[0],
+            values_name,
+            step,
+            scales_name,
+            middle,
+            domain="com.microsoft",
         )
         return g("Add", g("Mul", product, x[1]), weight(module, "bias"))
 

@@ -42,9 +42,13 @@ class _Net(nn.Module):
         self.word2 = nn.Linear(_HIDDEN, NAME_WIDTH + CUE_WIDTH)
         self.name1 = nn.Linear((2 * REACH + 1) * NAME_WIDTH, _CONTEXT)
         self.name2 = nn.Linear(_CONTEXT, 1)
-        self.passage = nn.Sequential(nn.Linear(CUE_WIDTH, 96), nn.ReLU(), nn.Linear(96, len(LABELS)))
+        self.passage = nn.Sequential(
+            nn.Linear(CUE_WIDTH, 96), nn.ReLU(), nn.Linear(96, len(LABELS))
+        )
 
-    def words(self, title: torch.Tensor, lower: torch.Tensor, spelling: torch.Tensor) -> torch.Tensor:
+    def words(
+        self, title: torch.Tensor, lower: torch.Tensor, spelling: torch.Tensor
+    ) -> torch.Tensor:
         used, places = torch.unique(torch.stack([title, lower]), return_inverse=True)
         table = self.project(self.embeddings[used]) * (used > 0)[:, None]
         counts = [(ids > 0).sum(1, keepdim=True) for ids in (title, lower)]
@@ -58,7 +62,9 @@ class _Net(nn.Module):
         # Real names are often in no list and in no vocabulary, so each is sometimes withheld.
         x = x * (torch.rand(len(x), 1) > 0.03)
         spelling = spelling.clone()
-        spelling[:, LEXICON_COLUMNS.start : LEXICON_COLUMNS.start + 2] *= torch.rand(len(x), 1) > 0.35
+        spelling[:, LEXICON_COLUMNS.start : LEXICON_COLUMNS.start + 2] *= (
+            torch.rand(len(x), 1) > 0.35
+        )
         return self.word2(self.word1(torch.cat([x, spelling], dim=1)).relu())
 
     def names(self, vectors: torch.Tensor) -> torch.Tensor:
@@ -122,16 +128,25 @@ def _loss(
     net: _Net, inputs: list[torch.Tensor], batch: list[_Tokens], targets: torch.Tensor
 ) -> torch.Tensor:
     used, places = np.unique(np.concatenate([t.words for t in batch]), return_inverse=True)
-    vectors = net.words(*(table[used] for table in inputs)).index_select(0, torch.from_numpy(places))
+    vectors = net.words(*(table[used] for table in inputs)).index_select(
+        0, torch.from_numpy(places)
+    )
     lengths = torch.tensor([len(t.words) for t in batch])
     logits = net.names(vectors[:, :NAME_WIDTH])
     is_name = torch.from_numpy(np.concatenate([t.is_name for t in batch]))
     by_token = masked_loss(logits[None], is_name[None]) / len(batch)
     # Where only the passage is labelled, its likeliest name must agree.
-    best = torch.segment_reduce(logits, "max", lengths=lengths)
-    by_passage = masked_loss(best[:, None], targets[:, COLUMN[NAMED], None])
-    cues = torch.segment_reduce(vectors[:, NAME_WIDTH:].contiguous(), "max", lengths=lengths)
+    best = _greatest(logits[:, None], lengths)
+    by_passage = masked_loss(best, targets[:, COLUMN[NAMED], None])
+    cues = _greatest(vectors[:, NAME_WIDTH:], lengths)
     return by_token + by_passage + masked_loss(net.passage(cues), targets)
+
+
+def _greatest(values: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+    """Each passage's maximum. torch.segment_reduce gives wrong gradients where values tie."""
+    owners = torch.repeat_interleave(lengths)[:, None].expand_as(values)
+    empty = values.new_zeros(len(lengths), values.shape[1])
+    return empty.scatter_reduce(0, owners, values, "amax", include_self=False)
 
 
 def _weights(net: _Net) -> dict[str, np.ndarray]:

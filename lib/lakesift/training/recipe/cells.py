@@ -8,7 +8,18 @@ from lakesift.models.labels import NAMED
 from lakesift.training.examples import NO_DESCRIPTION, NO_FACT, NO_TOPIC, Example
 from lakesift.training.recipe.people import draw_name
 
-_LOCALES = ("de_DE", "de_DE", "de_AT", "de_CH", "en_US", "en_GB", "en_GB", "fr_FR", "es_ES", "nl_NL")
+_LOCALES = (
+    "de_DE",
+    "de_DE",
+    "de_AT",
+    "de_CH",
+    "en_US",
+    "en_GB",
+    "en_GB",
+    "fr_FR",
+    "es_ES",
+    "nl_NL",
+)
 _NAME_FORMS = ("{g} {l}",) * 5 + ("{l}, {g}", "{l} {g}", "{g} {h} {l}", "{g:.1}. {l}", "{g}")
 _THINGS = ("city", "city", "street_address", "country", "language_name", "catch_phrase", "company")
 _NOTHING = NO_TOPIC | NO_FACT | NO_DESCRIPTION

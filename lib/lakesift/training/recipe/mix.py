@@ -38,8 +38,8 @@ SHARES = {
 }
 
 
-def is_validation(example: Example) -> bool:
-    return fold_of(example.group, 16) == 0
+def in_validation(group: str) -> bool:
+    return fold_of(group, 16) == 0
 
 
 def labelled_mix(
@@ -48,14 +48,14 @@ def labelled_mix(
     """`copies` of the written passages, each with other names, and `scale` times the shares."""
     by_source = defaultdict(list)
     for example in public:
-        if not is_validation(example) and len(example.text) <= 400:
+        if not in_validation(example.group) and len(example.text) <= 400:
             by_source[example.source].append(example)
     mixed = cell_examples(int(1500 * scale), seed)
     for source, share in SHARES.items():
         mixed += sample(by_source[source], int(share * scale), seed)
     for copy in range(copies):
         written = read_passages(corpus / "passages", seed * 100 + copy)
-        mixed += [example for example in written if not is_validation(example)]
+        mixed += [example for example in written if not in_validation(example.group)]
     return respelled(mixed, seed)
 
 

@@ -13,10 +13,27 @@ _HOME = {
     "it": ("it_IT",),
     "nl": ("nl_NL", "nl_BE"),
 }
-_ABROAD = (
-    "tr_TR pl_PL pt_BR cs_CZ hr_HR ro_RO hu_HU sv_SE da_DK no_NO fi_FI en_IN en_PK id_ID en_KE "
-    "yo_NG tw_GH sl_SI lt_LT"
-).split()
+_ABROAD = [
+    "tr_TR",
+    "pl_PL",
+    "pt_BR",
+    "cs_CZ",
+    "hr_HR",
+    "ro_RO",
+    "hu_HU",
+    "sv_SE",
+    "da_DK",
+    "no_NO",
+    "fi_FI",
+    "en_IN",
+    "en_PK",
+    "id_ID",
+    "en_KE",
+    "yo_NG",
+    "tw_GH",
+    "sl_SI",
+    "lt_LT",
+]
 _ALL = (*sorted({locale for locales in _HOME.values() for locale in locales}), *_ABROAD)
 
 

@@ -46,7 +46,12 @@ def _names(data: Path) -> Iterator[Example]:
 
 def _nobody(data: Path) -> Iterator[Example]:
     """Documents about no individual."""
-    for source, topics in (("gesetze", {}), ("medquad", {}), ("site_policy", {}), ("tldr", NO_TOPIC)):
+    for source, topics in (
+        ("gesetze", {}),
+        ("medquad", {}),
+        ("site_policy", {}),
+        ("tldr", NO_TOPIC),
+    ):
         for row in training_rows(data, f"documents/train/{source}_all"):
             for text, _ in _passages(row["text"]):
                 yield Example(text, _NOBODY | topics, (), row["lang"], source, row["id"])
@@ -116,7 +121,9 @@ def _renamed(example: Example, rng: random.Random) -> Example:
     text, names, done = "", [], 0
     for start, end in example.names:
         old = example.text[start:end].split()
-        title = f"{old.pop(0)} " if len(old) > 1 and old[0].rstrip(".") in ("Dr", "Mr", "Ms") else ""
+        title = (
+            f"{old.pop(0)} " if len(old) > 1 and old[0].rstrip(".") in ("Dr", "Mr", "Ms") else ""
+        )
         slots = [rng.choice("fm"), "l"] if len(old) > 1 else [rng.choice("l" if title else "fml")]
         name = " ".join(draw_name(slot, example.language, rng) for slot in slots)
         text += example.text[done:start] + title

@@ -64,6 +64,8 @@ def _embed(texts: list[str]) -> np.ndarray:
     order = np.argsort([len(ids) for ids in tokenizer(texts)["input_ids"]], kind="stable")
     for batch in np.array_split(order, max(1, len(texts) // 64)):
         inputs = tokenizer([texts[i] for i in batch], padding=True, return_tensors="pt")
-        summed = (model(**inputs).last_hidden_state.float() * inputs.attention_mask[..., None]).sum(1)
+        summed = (model(**inputs).last_hidden_state.float() * inputs.attention_mask[..., None]).sum(
+            1
+        )
         vectors[batch] = torch.nn.functional.normalize(summed).numpy()
     return vectors * 3

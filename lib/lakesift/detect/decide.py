@@ -1,0 +1,89 @@
+"""The cascade's last step: pools a document's evidence into a calibrated tier.
+
+Two questions are asked in turn: is anybody identified, and if so, is anything sensitive said?
+Each is a logistic model over the strongest few hits and the document's length. So one clear
+sentence wins whatever surrounds it, and many faint ones never add up.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import log, log1p
+
+import numpy as np
+from scipy.special import expit
+
+from lakesift.detect.tally import SURE, Source, Tally
+from lakesift.detect.verdict import Probabilities
+from lakesift.words import SENSITIVE_TAGS, Tier
+
+DECISION = "decision.json"
+FEATURES = ("bias", "best", "second", "third", "length", "document")
+_NOTHING, _CERTAIN = -5.0, 6.0  # the range of a hit's logit
+_DOCUMENT_RANGE = 4.0
+
+
+@dataclass(frozen=True)
+class Question:
+    features: np.ndarray  # as in FEATURES
+    floor: float  # the best score of a sure rule
+
+    def probability(self, weights: list[float]) -> float:
+        return max(float(expit(self.features @ weights)), self.floor)
+
+
+def tier_of(source: Source, moved: Mapping[str, Tier]) -> Tier:
+    usual: Tier = "sensitive" if source.tag in SENSITIVE_TAGS else "personal"
+    return moved.get(source.kind, moved.get(source.tag, usual))
+
+
+def questions(
+    tally: Tally, passages: int, document: np.ndarray | None, moved: Mapping[str, Tier]
+) -> tuple[Question, Question]:
+    """Identified, and sensitive. `document` has the document model's logits, if it had text."""
+    identifying = [s for s in tally.hits if s.identifies and tier_of(s, moved) != "non_personal"]
+    sensitive = [source for source in tally.hits if tier_of(source, moved) == "sensitive"]
+    anyone = fact = 0.0
+    # The document model learned the usual tiers, and has no say where the user moved one.
+    if document is not None and not moved:
+        anyone = np.logaddexp(document[1], document[2]) - document[0]
+        fact = document[2] - document[1]
+    return (
+        _question(tally, identifying, passages, anyone),
+        _question(tally, sensitive, passages, fact),
+    )
+
+
+def _question(tally: Tally, sources: list[Source], passages: int, document: float) -> Question:
+    by_place: dict[tuple[int, str | None], float] = {}  # one line is one witness
+    floor = 0.0
+    for source in sources:
+        strongest = tally.hits[source].strongest
+        if source.by_rule and strongest[0].score >= SURE:
+            floor = max(floor, strongest[0].score)
+        for finding in strongest[:3]:
+            place = finding.line_start, finding.column
+            by_place[place] = max(by_place.get(place, 0), finding.score)
+    best = [_logit(score) for score in sorted(by_place.values(), reverse=True)[:3]]
+    best += [_NOTHING] * (3 - len(best))
+    opinion = min(max(document, -_DOCUMENT_RANGE), _DOCUMENT_RANGE)
+    # A second and third witness can only add. Length stops counting where validation data ends.
+    support = [max(score - _NOTHING / 2, 0) for score in best[1:]]
+    return Question(np.array([1, best[0], *support, log1p(min(passages, 200)), opinion]), floor)
+
+
+def _logit(score: float) -> float:
+    score = min(max(score, 1e-4), 1 - 1e-4)
+    return min(max(log(score / (1 - score)), _NOTHING), _CERTAIN)
+
+
+def probabilities_of(identified: float, sensitive: float) -> Probabilities:
+    non_personal, highest = round(1 - identified, 4), round(identified * sensitive, 4)
+    return Probabilities(non_personal, max(0.0, round(1 - non_personal - highest, 4)), highest)
+
+
+def spread_of(probabilities: Probabilities) -> float:
+    """Bishop's measure: 0 where all three tiers are as likely, 1 where one is certain."""
+    values = probabilities.non_personal, probabilities.personal, probabilities.sensitive
+    # The variance of a unit vector of three is (1 - sum² / 3) / 3, which is 2/9 at most.
+    share = sum(values) ** 2 / sum(value**2 for value in values)
+    return round(max(0.0, (3 - share) / 2) ** 0.5, 4)

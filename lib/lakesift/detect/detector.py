@@ -1,0 +1,123 @@
+"""The three steps of the cascade, with their models loaded."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from lakesift.detect.confirm import GRAPH, Bert
+from lakesift.detect.decide import DECISION, Question, probabilities_of, questions, spread_of
+from lakesift.detect.evidence import Evidence, gather
+from lakesift.detect.identifiers import RULES_VERSION
+from lakesift.detect.reader import Reader
+from lakesift.detect.screen import Screen, Screened
+from lakesift.detect.tagging import tagging_for
+from lakesift.detect.tfidf import DOCUMENTS, WINDOWS, load_net
+from lakesift.detect.verdict import Verdict
+from lakesift.models.bundle import Bundle
+from lakesift.models.labels import LABELS
+from lakesift.settings import Settings
+from lakesift.words import TOPIC_OF_TAG, Tier
+
+# Raise this with any change to `detect` that can change a verdict: scans then judge files anew.
+CASCADE_VERSION = 1
+_UNKNOWN_LANGUAGE_DOUBT = 0.35
+
+
+def model_version(bundle: Bundle, settings: Settings, context: str = "") -> str:
+    """A digest of all that can change a verdict. `context` stands for the extractors."""
+    parts = [
+        CASCADE_VERSION,
+        RULES_VERSION,
+        bundle.digest,
+        context,
+        settings.policy,
+        settings.depth,
+    ]
+    # Without defaults, so that a release which adds a setting does not outdate every row.
+    parts.append(settings.detection.model_dump(mode="json", exclude_defaults=True))
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+class Detector:
+    """Not safe to share between threads."""
+
+    def __init__(self, bundle: Bundle, settings: Settings, context: str = "") -> None:
+        self.model_version = model_version(bundle, settings, context)
+        self.reader = Reader(bundle, settings.detection)
+        self.windows, self.documents = load_net(bundle, WINDOWS), load_net(bundle, DOCUMENTS)
+        self._bundle, self._settings = bundle, settings
+        self._decision = bundle.json(DECISION)
+
+    def screen(self) -> Screen:
+        return Screen(self.reader, self.windows, self.documents, self._settings)
+
+    def confirm(self, passages: Sequence[str]) -> np.ndarray:
+        """BERT's logits: one row a passage, one column for each of LABELS, NaN if it has none."""
+        if not passages or GRAPH not in self._bundle:
+            return np.full((len(passages), len(LABELS)), np.nan, np.float32)
+        rows = {passage: row for row, passage in enumerate(dict.fromkeys(passages))}
+        return self._bert.logits(list(rows))[[rows[passage] for passage in passages]]
+
+    def judge(self, documents: Sequence[Screened]) -> list[Verdict]:
+        """Confirm and decide, with BERT's work batched across the documents."""
+        answers = self.confirm([passage for screened in documents for passage in screened.passages])
+        ends = np.cumsum([len(screened.passages) for screened in documents])
+        return [
+            self.decide(screened, answers[end - len(screened.passages) : end])
+            for screened, end in zip(documents, ends, strict=True)
+        ]
+
+    def weigh(self, screened: Screened, answers: np.ndarray) -> tuple[Evidence, Question, Question]:
+        """What the decision rests on. Calibration is fitted to the two questions' features."""
+        evidence = gather(screened, answers, self._settings.policy, self._decision["name_blend"])
+        document = None
+        if len(screened.terms):
+            counts = self.documents.vocabulary.row(screened.terms, screened.term_counts)
+            document = self.documents.logits(counts, screened.marks[None])[0]
+        moved = self._settings.detection.tiers
+        anyone, fact = questions(evidence.tally, screened.passage_count, document, moved)
+        if self._settings.policy == "cautious":
+            fact.features[-1] = max(fact.features[-1], 0)  # it learned `linked`, and may not veto
+        return evidence, anyone, fact
+
+    def decide(self, screened: Screened, answers: np.ndarray) -> Verdict:
+        evidence, anyone, fact = self.weigh(screened, answers)
+        confirmed = self._settings.depth != "fast" and GRAPH in self._bundle
+        weights = self._decision["confirmed" if confirmed else "screened"]
+        identified = anyone.probability(weights["identified"]) if screened.lines else 0.0
+        foreign = screened.language not in (None, *self._decision["languages"])
+        if foreign:  # the identifiers were read, but the names and the sense were not
+            identified = max(identified, _UNKNOWN_LANGUAGE_DOUBT)
+        sensitive = fact.probability(weights["sensitive"])
+        tier: Tier = "non_personal"
+        if identified >= self._decision["identified_from"]:
+            tier = "sensitive" if sensitive >= self._decision["sensitive_from"] else "personal"
+        probabilities = probabilities_of(identified, sensitive)
+        confidence = getattr(probabilities, tier)
+        tagging = tagging_for(evidence.tally, tier, self._settings.detection.tiers)
+        topics = {TOPIC_OF_TAG[t]: float(n) for t, n in tagging.counts.items() if t in TOPIC_OF_TAG}
+        topics |= {topic: topics.get(topic, 0) + score for topic, score in evidence.topics.items()}
+        return Verdict(
+            tier=tier,
+            confidence=confidence,
+            probabilities=probabilities,
+            spread=spread_of(probabilities),
+            needs_review=confidence < self._decision["review_below"]
+            or (foreign and tier != "sensitive"),
+            tags=tuple(tagging.counts),
+            tag_counts=tagging.counts,
+            columns=tagging.columns,
+            topics=tuple(sorted(topics, key=lambda topic: -topics[topic])),
+            findings=tagging.findings,
+            language=screened.language,
+            lines=screened.lines,
+            flagged_lines=tagging.flagged_lines,
+            model_version=self.model_version,
+        )
+
+    @cached_property
+    def _bert(self) -> Bert:
+        return Bert(self._bundle)

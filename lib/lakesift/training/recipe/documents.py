@@ -1,0 +1,77 @@
+"""Whole documents with tiers: some to train the document model, others to calibrate on."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lakesift.models.labels import FACT, NAMED
+from lakesift.training.examples import Example
+from lakesift.training.recipe.corpus import read_documents, read_passages
+from lakesift.training.recipe.data import sample, training_rows
+from lakesift.training.recipe.mix import in_validation
+
+_SOURCES = [
+    "gesetze",
+    "medquad",
+    "site_policy",
+    "tldr",
+    "fivethirtyeight_tables",
+    "workbench",
+    "contextual_anonymizer",
+    "pii_anon",
+    "asq_phi",
+    "meddocan",
+]
+# Their `personal` means only that a keyword list found nothing, and their texts are templates.
+_TEMPLATED = ("workbench", "contextual_anonymizer", "pii_anon", "asq_phi")
+
+
+@dataclass(frozen=True)
+class Tiered:
+    text: str
+    tier: str
+    source: str
+    weight: float = 1.0
+
+
+def training_documents(data: Path, corpus: Path, public: Sequence[Example]) -> list[Tiered]:
+    """Each public source is nearly one tier, so most are mixtures in which genre tells nothing."""
+    rng = random.Random(0)
+    written = [e for e in read_passages(corpus / "passages", 7) if not in_validation(e.group)]
+    filler = [e for e in public if e.names == () and e.targets.get(FACT) == 0]
+    mixtures = []
+    for language in ("en", "de", "en", "de", "fr", "es", "it", "nl"):
+        own = [e for e in written if e.language == language]
+        harmless = [e for e in own if not e.targets[FACT]]
+        nobody = [e for e in harmless if not e.targets[NAMED]]
+        nobody += sample([e for e in filler if e.language == language], 3 * len(nobody))
+        named = [e for e in harmless if e.targets[NAMED]]
+        facts = [e for e in own if e.targets[FACT]]
+        for _ in range(750 if language in ("en", "de") else 120):
+            tier = rng.choice(("non_personal", "personal", "sensitive"))
+            size = int(rng.lognormvariate(2, 0.9)) + 1
+            parts = rng.choices(nobody, k=size)
+            if tier != "non_personal":
+                parts += rng.choices(named, k=rng.randint(1, 1 + size // 3))
+            if tier == "sensitive":
+                parts += rng.choices(facts, k=rng.choice((1, 1, 2, 1 + size // 3)))
+            rng.shuffle(parts)
+            mixtures.append(Tiered("\n".join(part.text for part in parts), tier, "mixture"))
+    return mixtures + _public(data, validation=False, count=120)
+
+
+def calibration_documents(data: Path, corpus: Path) -> list[Tiered]:
+    written = read_documents(corpus / "documents")
+    own = [Tiered(document.text, document.tier, "model-written") for document in written]
+    return own + _public(data, validation=True, count=60)
+
+
+def _public(data: Path, validation: bool, count: int) -> list[Tiered]:
+    documents = []
+    for source in _SOURCES:
+        rows = training_rows(data, f"documents/train/{source}_*")
+        rows = [row for row in rows if row["tier"] and in_validation(row["id"]) == validation]
+        weight = 0.25 if source in _TEMPLATED else 1.0
+        documents += [Tiered(r["text"], r["tier"], source, weight) for r in sample(rows, count)]
+    return documents
