@@ -26,28 +26,32 @@ class Format:
 _ODF = r"mimetype=application/vnd\.(oasis\.opendocument|sun\.xml)\."
 
 DOCUMENTS = (
-    Format("pdf", None, magic=rb"\s*(\xef\xbb\xbf)?%PDF-|.{1,1024}?%PDF-\d\.\d\s+%[\x80-\xff]"),
+    Format(
+        "pdf",
+        "documents.pdf:read",
+        magic=rb"\s*(\xef\xbb\xbf)?%PDF-|.{1,1024}?%PDF-\d\.\d\s+%[\x80-\xff]",
+    ),
     Format("rtf", None, magic=rb"\s*(\xef\xbb\xbf)?\{\\rtf"),
-    Format("docx", None, zip_part=r"word/document\d*\.xml"),
-    Format("xlsx", None, zip_part=r"xl/workbook\.xml"),
+    Format("docx", "documents.docx:read", zip_part=r"word/document\d*\.xml"),
+    Format("xlsx", "documents.xlsx:read", zip_part=r"xl/workbook\.xml"),
     Format("xlsb", None, zip_part=r"xl/workbook\.bin"),
-    Format("pptx", None, zip_part=r"ppt/presentation\.xml"),
+    Format("pptx", "documents.pptx:read", zip_part=r"ppt/presentation\.xml"),
     Format("odt", None, zip_part=_ODF + "(text|writer).*"),
     Format("ods", None, zip_part=_ODF + "(spreadsheet|calc).*"),
     Format("odp", None, zip_part=_ODF + "(presentation|impress).*"),
     Format("odg", None, zip_part=_ODF + "(graphics|draw).*"),
     Format("epub", None, zip_part=r"mimetype=application/epub\+zip"),
-    Format("ooxml", None, ole_stream="EncryptedPackage"),
+    Format("ooxml", "documents.ooxml:refuse_encrypted", ole_stream="EncryptedPackage"),
     Format("doc", None, ole_stream="WordDocument"),
     Format("xls", None, ole_stream="Workbook|Book"),
     Format("ppt", None, ole_stream="PowerPoint Document"),
     Format("msg", None, ole_stream=r"__substg1\.0_.*|__properties_version1\.0"),
-    Format("png", None, magic=rb"\x89PNG\r\n\x1a\n"),
-    Format("jpeg", None, magic=rb"\xff\xd8\xff"),
-    Format("tiff", None, magic=rb"II[*+]\0|MM\0[*+]"),
-    Format("webp", None, magic=rb"RIFF....WEBP"),
-    Format("bmp", None, magic=rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0"),
-    Format("gif", None, magic=rb"GIF8[79]a"),
+    Format("png", "documents.images:read", magic=rb"\x89PNG\r\n\x1a\n"),
+    Format("jpeg", "documents.images:read", magic=rb"\xff\xd8\xff"),
+    Format("tiff", "documents.images:read", magic=rb"II[*+]\0|MM\0[*+]"),
+    Format("webp", "documents.images:read", magic=rb"RIFF....WEBP"),
+    Format("bmp", "documents.images:read", magic=rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0"),
+    Format("gif", "documents.images:read", magic=rb"GIF8[79]a"),
 )
 
 DATA = (

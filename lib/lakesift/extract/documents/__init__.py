@@ -1,0 +1,1 @@
+"""PDF, office documents and pictures."""

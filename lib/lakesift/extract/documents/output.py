@@ -1,0 +1,87 @@
+"""Collects a document's paragraphs and tables, and reports them in few blocks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from weakref import WeakKeyDictionary
+
+from lakesift.extract.document import Document
+from lakesift.extract.header import SAMPLE_ROWS, find_top
+from lakesift.extract.labels import is_label
+from lakesift.extract.lines import BLOCK_CHARS
+from lakesift.extract.rows import read_rows
+
+_tables_so_far: WeakKeyDictionary[Document, int] = WeakKeyDictionary()
+
+
+class Output:
+    """Comments and notes wait until the running text is out, so that they do not break it up."""
+
+    def __init__(
+        self, document: Document, page: int | None = None, section: str | None = None
+    ) -> None:
+        self.document = document
+        self.page = page
+        self._section = section
+        self._lines: dict[str | None, list[str]] = {}
+        self._size = 0
+
+    def __enter__(self) -> "Output":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.flush()  # what was read before a failure still counts
+
+    def add(self, line: str, section: str | None = None) -> None:
+        if not line or line.isspace():
+            return
+        if section == "properties" and not wants_properties(self.document):
+            return
+        self._lines.setdefault(section or self._section, []).append(line.strip() + "\n")
+        self._size += len(line)
+        if self._size > BLOCK_CHARS:
+            self.flush()
+
+    def table(self, rows: Sequence[Sequence[str]], section: str | None = None) -> None:
+        """A list under a header is judged by column. Forms and page layouts are read as lines."""
+        if not _is_list(rows[:SAMPLE_ROWS]):
+            for row in rows:
+                self.add("\t".join(filter(None, row)), section)
+            return
+        self._flush(self._section)
+        number = _tables_so_far[self.document] = _tables_so_far.get(self.document, 0) + 1
+        read_rows(self.document, rows, page=self.page, section=f"table {number}")
+
+    def flush(self) -> None:
+        for section in [self._section, *self._lines]:
+            self._flush(section)
+        self._size = 0
+
+    def _flush(self, section: str | None) -> None:
+        if lines := self._lines.pop(section, None):
+            self.document.text("".join(lines), page=self.page, section=section)
+
+
+def _is_list(rows: Sequence[Sequence[str]]) -> bool:
+    titles, has_header = find_top(rows)
+    if not has_header or len(rows) < titles + 2:
+        return False
+    header = [cell for cell in rows[titles] if cell]
+    if len(header) < 2 or any(len(cell) > 60 for cell in header):
+        return False
+    first_column = [row[0] for row in rows[titles + 1 :] if row and row[0]]
+    if 2 * sum(map(is_label, first_column)) >= len(first_column):  # labels beside their values
+        return False
+    return 2 * sum(map(is_label, header)) > len(header) or len(rows) >= titles + 4
+
+
+def wants_properties(document: Document) -> bool:
+    return document.settings.formats.document_properties
+
+
+@contextmanager
+def attempt(document: Document) -> Iterator[None]:
+    """A part that fails leaves the document incomplete, and the other parts are still read."""
+    try:
+        yield
+    except Exception as error:
+        document.incomplete(error)

@@ -1,0 +1,203 @@
+"""Reads the text in a picture with Tesseract, whichever way up it is."""
+
+import hashlib
+import math
+import os
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps
+
+from lakesift.errors import ReadError
+from lakesift.extract.document import Document
+from lakesift.extract.version import installed_languages
+
+PAGE_PIXELS = 9e6  # an A4 page at 300 dpi
+_SCREEN_PIXELS = 1.5e6  # up to here, letters are usually too small for Tesseract
+_TILE, _TILE_OVERLAP = 6000, 300  # Tesseract refuses more than 32,767 pixels a side
+_SURE = 70  # of Tesseract's confidence in a word, from 0 to 100
+_CACHED_PICTURES = 256
+
+_seen: WeakKeyDictionary[Document, set[bytes]] = WeakKeyDictionary()
+# The same letterhead comes with thousands of files.
+_cache: OrderedDict[bytes, "_Reading"] = OrderedDict()
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    text: str
+    characters: int
+    sure: int  # characters in words that Tesseract is sure of
+    sideways: bool
+
+    @property
+    def is_good(self) -> bool:
+        return self.sure >= max(4, 0.6 * self.characters)
+
+    @property
+    def is_illegible(self) -> bool:
+        """Plainly a page of writing, but hardly a word of it came out."""
+        return self.characters >= 200 and self.sure < 0.2 * self.characters
+
+
+def may_hold_text(width: float, height: float) -> bool:
+    """Bullets, rules and icons are too small for a word."""
+    return max(width, height) > 64 and min(width, height) >= 10
+
+
+def recognise(document: Document, picture: Image.Image) -> str:
+    """The text of a picture; none if the document has shown the same picture before.
+
+    Without Tesseract, or past the limit on pages, the document is marked as incomplete.
+    """
+    if not may_hold_text(*picture.size):
+        return ""
+    grey = _grey(picture)
+    darkest, lightest = np.asarray(grey.getextrema())
+    digest = hashlib.sha256(grey.tobytes() + repr(grey.size).encode()).digest()
+    seen = _seen.setdefault(document, set())
+    if lightest - darkest < 8 or digest in seen:
+        return ""
+    seen.add(digest)
+    texts = []
+    try:
+        languages = languages_for(document)
+        document.count_ocr_page()
+        for number, tile in enumerate(_tiles(_scaled(_evenly_lit(grey)))):
+            reading = _read_cached(document, tile, languages, digest + b"%d" % number)
+            texts.append(reading.text)
+            if reading.is_illegible:
+                detail = "A picture holds writing that OCR could not make out."
+                document.incomplete(ReadError("unreadable", detail))
+    except ReadError as error:
+        document.incomplete(error)
+    return "".join(texts)
+
+
+def languages_for(document: Document) -> str:
+    """Tesseract's `-l` argument. Raises ReadError if no picture can be read."""
+    if not document.settings.ocr.enabled:
+        raise ReadError("unsupported", "Pictures were not read. Set ocr.enabled to true.")
+    installed = installed_languages()
+    if not installed:
+        detail = "Pictures need OCR. Install Tesseract (the package tesseract-ocr)."
+        raise ReadError("missing_tool", detail, retryable=True)
+    wanted = document.settings.ocr.languages or installed
+    if missing := ", ".join(name for name in wanted if name not in installed):
+        detail = f"Tesseract lacks the language {missing}. Install it, or change ocr.languages."
+        raise ReadError("missing_tool", detail, retryable=True)
+    return "+".join(wanted)
+
+
+def _grey(picture: Image.Image) -> Image.Image:
+    if picture.mode.startswith(("I", "F")):  # Pillow would clip 16-bit values instead of scaling
+        values = np.nan_to_num(np.asarray(picture, np.float32))
+        values -= values.min()
+        return Image.fromarray((values * (255 / (values.max() or 1))).astype(np.uint8))
+    if not picture.has_transparency_data:
+        return picture.getchannel("L") if picture.mode == "LAB" else picture.convert("L")
+    ink, alpha = picture.convert("RGBA").convert("LA").split()
+    shades = ink.histogram(alpha)
+    grey = Image.new("L", picture.size, 255 if sum(shades[:200]) * 20 > sum(shades) else 0)
+    grey.paste(ink, mask=alpha)
+    return grey
+
+
+def _evenly_lit(grey: Image.Image) -> Image.Image:
+    """Tesseract has one threshold for a page, and would lose all that a photo has in shadow."""
+    shades = grey.histogram()
+    if max(shades) > 0.3 * sum(shades) or min(grey.size) < 200:  # drawn, or scanned on white
+        return grey
+    step = max(8, max(grey.size) // 150)
+    paper = grey.reduce(step).filter(ImageFilter.MaxFilter(3)).filter(ImageFilter.BoxBlur(1))
+    light = np.maximum(np.asarray(paper.resize(grey.size, Image.Resampling.BILINEAR)), 64)
+    levelled = np.asarray(grey, np.uint16) * 240 // light
+    return Image.fromarray(np.minimum(levelled, 255).astype(np.uint8))
+
+
+def _scaled(grey: Image.Image) -> Image.Image:
+    pixels = grey.width * grey.height
+    if pixels <= _SCREEN_PIXELS:
+        scale = 2.0
+    elif pixels > 1.5 * PAGE_PIXELS and min(grey.size) > 3000:
+        scale = max(0.5, math.sqrt(PAGE_PIXELS / pixels))
+    else:
+        return grey
+    size = (round(grey.width * scale), round(grey.height * scale))
+    return grey.resize(size, Image.Resampling.BICUBIC)
+
+
+def _tiles(grey: Image.Image) -> Iterator[Image.Image]:
+    step = _TILE - _TILE_OVERLAP
+    for top in range(0, max(1, grey.height - _TILE_OVERLAP), step):
+        for left in range(0, max(1, grey.width - _TILE_OVERLAP), step):
+            right, bottom = min(left + _TILE, grey.width), min(top + _TILE, grey.height)
+            tile = grey.crop((left, top, right, bottom))
+            shades = tile.histogram()
+            # Tesseract drops letters that touch the edge.
+            yield ImageOps.expand(tile, 12, shades.index(max(shades)))
+
+
+def _read_cached(document: Document, tile: Image.Image, languages: str, key: bytes) -> _Reading:
+    key += languages.encode()
+    reading = _cache.pop(key, None) or _read_upright(document, tile, languages)
+    _cache[key] = reading
+    if len(_cache) > _CACHED_PICTURES:
+        _cache.popitem(last=False)
+    return reading
+
+
+def _read_upright(document: Document, tile: Image.Image, languages: str) -> _Reading:
+    """Turn the picture until its words are sure. Tesseract's own guess needs a full page."""
+    best = _tesseract(document, tile, languages)
+    if not best.characters:  # layout analysis takes a lone line or a busy card for a drawing
+        best = _tesseract(document, tile, languages, sparse=True)
+    if best.characters < 6:
+        return best
+    for angle in (90, 270, 180) if best.sideways else (180, 90, 270):
+        if best.is_good:
+            break
+        turned = _tesseract(document, tile.rotate(angle, expand=True), languages)
+        best = max(best, turned, key=lambda reading: reading.sure)
+    return best
+
+
+def _tesseract(
+    document: Document, tile: Image.Image, languages: str, sparse: bool = False
+) -> _Reading:
+    import pytesseract
+
+    # Several Tesseracts with several threads each run many times slower than with one.
+    os.environ["OMP_THREAD_LIMIT"] = "1"
+    tile.format = "PPM"  # the default, PNG, takes a while to compress
+    try:
+        table = pytesseract.image_to_data(tile, languages, f"--psm {11 if sparse else 3} --dpi 300")
+    except (pytesseract.TesseractError, pytesseract.TesseractNotFoundError):
+        detail = "Tesseract failed on a picture. Check it with `lakesift doctor`."
+        raise ReadError("unreadable", detail, retryable=True) from None
+    document.progress()
+    return _parse(table)
+
+
+def _parse(table: str) -> _Reading:
+    """Columns 2 to 4 name the line; 8 to 11 are a word's width, height, confidence and text."""
+    rows = (line.split("\t") for line in table.splitlines()[1:])
+    words = [row for row in rows if len(row) == 12 and row[11].strip()]
+    lines = []
+    for _, group in groupby(words, key=lambda row: row[2:5]):
+        line = list(group)
+        sure_enough = any(float(row[10]) >= 50 and len(row[11]) > 1 for row in line)
+        # Addresses and numbers are in no dictionary, so they are never sure.
+        if sure_enough or any(len(row[11]) >= 8 for row in line):
+            lines.append(" ".join(row[11] for row in line) + "\n")
+    long = [row for row in words if len(row[11]) >= 3]
+    return _Reading(
+        text="".join(lines),
+        characters=sum(len(row[11]) for row in long),
+        sure=sum(len(row[11]) for row in long if float(row[10]) >= _SURE),
+        sideways=2 * sum(int(row[9]) > int(row[8]) for row in long) > len(long),
+    )
