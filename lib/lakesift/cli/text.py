@@ -1,14 +1,12 @@
 """`lakesift text`: what the detectors see."""
 
-import os
 import re
 import sys
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from lakesift.cli.options import Config, settings_from
 from lakesift.errors import UsageError
 
 # A document must not be able to steer the terminal.
@@ -16,24 +14,27 @@ _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def text(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="The file to read.")],
-    config: Annotated[
-        Path | None, typer.Option("--config", metavar="FILE", help="Settings, as YAML.")
-    ] = None,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A local path, or s3://bucket/key.")],
+    config: Config = None,
 ) -> None:
     """Print the text that the detectors see, members included."""
     from lakesift.extract.extractor import Extractor
     from lakesift.extract.records import Begin, End
     from lakesift.extract.render import render
-    from lakesift.settings import Settings
+    from lakesift.storage.paths import name_of
+    from lakesift.storage.records import Entry
+    from lakesift.storage.scope import scope_of, starting_points
+    from lakesift.storage.stores import Stores
     from lakesift.words import FULLY_READ
 
-    settings = Settings.from_yaml(config) if config else Settings()
-    if not os.path.isfile(file):
-        raise UsageError(f"{file} is not a file. Give the path of one regular file.")
-    opener = partial(open, os.path.abspath(file), "rb")
+    settings = settings_from(config).replace(include=(), exclude=())
+    stores = Stores(settings.s3)
+    entry = next(iter(starting_points(scope_of(file, settings), stores)), None)
+    if not isinstance(entry, Entry) or entry.kind != "file":
+        raise UsageError(f"{file} is not a regular file. `lakesift text` reads one file at a time.")
+    opener = stores.of(entry.path).opener(entry)
     with Extractor(settings) as extractor:
-        for event in extractor.read(opener, file, os.path.getsize(file)):
+        for event in extractor.read(opener, name_of(entry.path), entry.size_bytes):
             if isinstance(event, Begin):
                 _print(f"==> {event.member} <==\n" if event.member else "")
             elif not isinstance(event, End):

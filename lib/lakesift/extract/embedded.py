@@ -18,7 +18,7 @@ def blob_text(document: Document, blob: bytes) -> str | None:
     """The text of a binary cell. One that holds a file becomes a member instead."""
     if len(blob) > 32 and sniff_magic(blob):
         _add_member(document, blob)
-    elif detect_encoding(blob[:65536]) and (len(blob) > 64 or _is_utf8(blob)):
+    elif detect_encoding(blob[:65536]) and (len(blob) > 64 or _reads_as_words(blob)):
         return decode(blob)
     elif len(blob) > SHORTEST_FILE:
         document.incomplete(ReadError("unsupported", "Some cells hold unknown binary data."))
@@ -43,6 +43,11 @@ def without_file(document: Document, value: str) -> str | None:
 def _add_member(document: Document, data: bytes) -> None:
     # Named by number, since the name of a column or key may itself be personal data.
     document.member(f"embedded-{len(document.member_names) + 1}", data)
+
+
+def _reads_as_words(blob: bytes) -> bool:
+    """A short digest can pass for Windows-1252, but not for a name in it."""
+    return _is_utf8(blob) or bool(re.fullmatch(r"[\w ,.@'/-]+", blob.decode("cp1252", "replace")))
 
 
 def _is_utf8(data: bytes) -> bool:

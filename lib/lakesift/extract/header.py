@@ -13,6 +13,7 @@ Row = Sequence[str | None]
 SAMPLE_ROWS = 60
 _MOST_TITLE_ROWS = 20
 _IDENTIFIER = re.compile(r"[A-Za-z]+(_[A-Za-z0-9]+)+|[a-z]+([A-Z][a-z]+)+")
+_ONE_WORD = re.compile(r"([^\W\d]|[.-]){0,40}\d?")
 _PERIOD = re.compile(r"(19|20)\d\d([-/]\d\d)?|\d\d?")
 
 
@@ -26,18 +27,44 @@ def read_top(
     document: Document, rows: Sequence[Row], page: int | None = None, section: str | None = None
 ) -> Top:
     """Report the rows above the data as text, and return the columns' names."""
+    if is_form(rows):
+        document.text(map(as_field, rows), page=page, section=section)
+        return Top((), len(rows))
     titles, has_header = find_top(rows)
     lines = [_as_line(row) for row in rows[:titles]]
     names: tuple[str, ...] = ()
     if has_header:
         names = tuple((cell or "").strip() for cell in rows[titles])
         # A header that is not plainly one may be a first row of data, so it is screened as well.
-        plain = all(is_label(name) or " " not in name for name in names)
+        plain = all(is_label(name) or _ONE_WORD.fullmatch(name) for name in names)
         plain = plain and 2 * sum(map(is_label, names)) >= len(_filled(names))
         has_data = any(map(_filled, rows[titles + 1 :]))
         lines.append("\n" if plain and has_data else _as_line(names))
     document.text(lines, page=page, section=section)
     return Top(names, len(lines))
+
+
+def is_form(rows: Sequence[Row]) -> bool:
+    """Whether the labels run down the left, each with its value beside it."""
+    filled = [cells for row in rows if len(cells := _filled(row)) > 1]
+    pairs = [cells for cells in filled if len(cells) == 2]
+    if len(pairs) < max(2, 0.8 * len(filled)):
+        return False
+    if is_label(pairs[0][1]) and pairs[0][1].lower() not in ("value", "wert"):
+        return False  # a header after all
+    labels = {label for label, _ in pairs[1:] if _is_field_label(label)}
+    return 2 * len(labels) >= len(pairs) or (len(labels) >= 3 and 3 * len(labels) >= len(pairs))
+
+
+def as_field(row: Row) -> str:
+    """One row of a form, as a line."""
+    cells = _filled(row)
+    return _as_line([f"{cells[0].rstrip(': ')}: {cells[1]}"] if len(cells) == 2 else row)
+
+
+def _is_field_label(cell: str) -> bool:
+    terse = len(cell.split()) <= 2 and not any(map(str.isdigit, cell))
+    return cell.endswith(":") or (terse and is_label(cell))
 
 
 def find_top(rows: Sequence[Row]) -> tuple[int, bool]:

@@ -61,14 +61,14 @@ def read_member(parent: Document, name: str, content: Content, size: int | None)
         with ExitStack() as stack:
             job.budget.expect(size or 0)
             if isinstance(content, bytes):
-                content, size, random_access = io.BytesIO(content), len(content), True
+                file: IO[bytes] = io.BytesIO(content)
+                size = len(content)
             else:
-                content = stack.enter_context(content()) if callable(content) else content
-                random_access = False
+                file = stack.enter_context(content()) if callable(content) else content
             source = Source(
-                content,
+                file,
                 size,
-                random_access=random_access,
+                random_access=isinstance(content, bytes),
                 on_read=on_read,
                 explain=partial(explain, limits=limits),
             )

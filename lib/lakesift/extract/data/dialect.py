@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
-from lakesift.extract.header import SAMPLE_ROWS, find_top
+from lakesift.extract.header import SAMPLE_ROWS, find_top, is_form
 from lakesift.extract.labels import is_label, is_value
 
 _SEPARATORS = "\t;,|\x01\x1f"
@@ -102,7 +102,7 @@ def _score(rows: list[list[str]], separator: str, named: bool) -> float:
 
 def _is_tabular(body: list[list[str]], separator: str, clear_header: bool) -> bool:
     """Sentences, verse and code can have as many commas on every line, too."""
-    if clear_header:
+    if clear_header or (len(body) > 2 and is_form(body) and not body[0][0].endswith(":")):
         return True
     if sum(not row[-1] or not row[0] for row in body) > len(body) / 2 and len(body[0]) < 4:
         return False  # lines that end in a semicolon or start with a tab

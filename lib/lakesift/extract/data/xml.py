@@ -53,9 +53,10 @@ def read(document: Document) -> None:
             unparsed, offset = unparsed[done:], offset + done
         parser.Parse(b"", True)
     except (expat.ExpatError, RecursionError):
+        parser.buffer_text = False  # hands over the text that came before the error
         tree.finish()
         error_at = max(0, parser.ErrorByteIndex - offset)
-        tag_at = unparsed.rfind(b"<", 0, error_at + 1)
+        tag_at = unparsed.rfind(b"<", 0, error_at)
         rest = unparsed[max(0, tag_at) :].decode(errors="replace")
         document.text(_without_tags(chain([rest], chunks)))
     else:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_file
-from lakesift.extract.header import find_top
+from lakesift.extract.header import find_top, is_form
 from lakesift.extract.labels import is_label
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.rows import Sheet
@@ -154,11 +154,12 @@ class _Page(HTMLParser):
         if self._sheet is None and _is_data(rows):
             self._flush()
             self._sheet = Sheet(self._document, section=self._section)
+        form = is_form(rows)
         for row in rows:
             cells = list(filter(None, row))
             if self._sheet:
                 self._sheet.add(row)
-            elif len(cells) == 2 and is_label(cells[0]):
+            elif len(cells) == 2 and (is_label(cells[0]) or form):
                 self._write(f"\n{cells[0].rstrip(': ')}: {cells[1]}\n")
             else:
                 self._write("\n" + " | ".join(cells) + "\n")
@@ -167,7 +168,7 @@ class _Page(HTMLParser):
 def _is_data(rows: list[list[str]]) -> bool:
     """Most tables in mail and on the web only lay out a page or a form."""
     wide = [row for row in rows if sum(map(bool, row)) > 1]
-    if len(wide) < 2 or 2 * sum(is_label(row[0]) for row in wide[1:]) >= len(wide):
+    if len(wide) < 2 or is_form(rows):
         return False
     return find_top(rows)[1] or len(wide) >= 10
 

@@ -66,7 +66,7 @@ def _read_part(document: Document, part: Message) -> None:
     elif kind == "message/delivery-status" and part.is_multipart():
         document.text(str(block) for block in part.get_payload())
     elif part.get_content_maintype() == "message" and part.is_multipart():
-        for inner in part.get_payload():
+        for inner in _parts(part):
             document.member(name or "message.eml", _as_bytes(inner))
     elif part.is_multipart():
         document.text(_from_raw(part.preamble or ""))
@@ -94,13 +94,17 @@ def _read_leaf(document: Document, part: Message, name: str) -> None:
 
 def _without_repeats(part: Message) -> list[Message]:
     """A plain body whose every line is also in the HTML body would count each finding twice."""
-    parts: list[Message] = part.get_payload()  # type: ignore[assignment]
+    parts = _parts(part)
     kinds = [inner.get_content_type() for inner in parts]
     if part.get_content_subtype() != "alternative" or kinds != ["text/plain", "text/html"]:
         return parts
     plain, rich = map(_body, parts)
     words = set(re.findall(r"\w+", html.unescape(re.sub(r"<[^<>]*>", " ", rich))))
     return parts[1:] if words.issuperset(re.findall(r"\w+", plain)) else parts
+
+
+def _parts(part: Message) -> list[Message]:
+    return [inner for inner in part.get_payload() if isinstance(inner, Message)]
 
 
 def _payload(part: Message) -> bytes:
