@@ -61,7 +61,7 @@ def fit(
     schedule: Schedule,
     teacher_vectors: np.ndarray | None = None,
 ) -> None:
-    """Fine-tune in place. NaN targets are unknown; a teacher's pooled vectors are imitated too."""
+    """Fine-tune in place. A teacher's pooled vectors are imitated too. NaN means unknown."""
     torch.manual_seed(schedule.seed)
     rng, device = np.random.default_rng(schedule.seed), best_device()
     width = model.head.in_features
@@ -84,6 +84,7 @@ def fit(
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / warm_up, 1.0) * (1 - step / len(batches))
     )
+    variance = 1.0 if teacher_vectors is None else float(np.nanvar(teacher_vectors, axis=0).mean())
     losses, reported = [], time.monotonic()
     for step, batch in enumerate(batches, 1):
         with _mixed_precision(device):
@@ -94,8 +95,9 @@ def fit(
         if schedule.exit_layer:
             loss = loss + 0.4 * masked_loss(exit_head(pooled[schedule.exit_layer - 1]), wanted)
         if teacher_vectors is not None:
-            vectors = torch.from_numpy(teacher_vectors[batch]).float().to(device)
-            loss = loss + 2 * functional.mse_loss(imitation(pooled[-1]), vectors) / vectors.var()
+            vectors = torch.from_numpy(teacher_vectors[batch]).to(device)
+            errors = (imitation(pooled[-1]) - vectors.nan_to_num()) ** 2 * ~vectors.isnan()
+            loss = loss + 2 * errors.mean() / variance
         loss.backward()
         nn.utils.clip_grad_norm_(body, 2.0, foreach=True)
         optimiser.step()

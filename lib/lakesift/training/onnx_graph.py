@@ -7,13 +7,17 @@ The graph is built by hand, not traced, for three properties that exporters do n
 - The mask is derived from the ids, because Spark NLP's XLM-R path masks the wrong one.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
-from lakesift.training.encoder import PassageModel
+from lakesift.detect import confirm
+from lakesift.models.bundle import json_bytes
+from lakesift.models.pieces import WORDPIECE, load_tokenizer
+from lakesift.training.encoder import MAX_PIECES, PassageModel
 
 _OPSET, _IR_VERSION = 17, 8  # old enough for the ONNX Runtime inside Spark NLP
 
@@ -52,11 +56,23 @@ class Graph:
         return model.SerializeToString()
 
 
-def export_onnx(model: PassageModel, pad: int, token_types: bool) -> bytes:
-    """`token_types` adds the input that Spark NLP gives to WordPiece models."""
+def export_onnx(model: PassageModel, assets: Mapping[str, bytes]) -> bytes:
+    """`assets` holds the vocabulary's file."""
     graph = Graph()
-    logits = add_model(graph, model, pad)
-    return graph.serialise(logits, model.head.out_features, token_types)
+    logits = add_model(graph, model, load_tokenizer(assets).pad)
+    # Spark NLP gives token types to WordPiece models, and to no others.
+    return graph.serialise(logits, model.head.out_features, token_types=WORDPIECE in assets)
+
+
+def bert_files(
+    graph: bytes, labels: Sequence[str], assets: Mapping[str, bytes], lowercase: bool = False
+) -> dict[str, bytes]:
+    """The bundle's `bert/` folder."""
+    return {
+        confirm.GRAPH: graph,
+        confirm.CONFIG: json_bytes({"lowercase": lowercase, "max_pieces": MAX_PIECES}),
+        confirm.LABEL_LIST: "\n".join(labels).encode(),
+    } | {confirm.ASSETS + name: data for name, data in assets.items()}
 
 
 def add_model(g: Graph, model: PassageModel, pad: int, prefix: str = "") -> str:

@@ -25,8 +25,12 @@ class Base:
     pieces: bytes
 
     @property
+    def assets(self) -> dict[str, bytes]:
+        return {SENTENCEPIECE: self.pieces}
+
+    @property
     def tokenizer(self) -> Tokenizer:
-        return load_tokenizer({SENTENCEPIECE: self.pieces})
+        return load_tokenizer(self.assets)
 
 
 def load_base(data: Path, corpus: Path) -> Base:
