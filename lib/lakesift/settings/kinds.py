@@ -1,11 +1,11 @@
 """The kinds that findings can have, by tag. `detection.tiers` may name any of them."""
 
 _KINDS_BY_TAG = {
-    "name": "person-name",
+    "name": "person",
     "id-number": (
         "iban card bank-account national-id tax-id social-security health-insurance passport "
         "driving-licence staff-number patient-number customer-number member-number "
-        "insurance-number person-key licence-plate"
+        "insurance-number person-key licence-plate case-number professional-number"
     ),
     "location": "address postcode town coordinates",
     "online-id": "email ip-address mac-address device-id user-name handle profile-url",

@@ -82,10 +82,10 @@ def _judge(page: Page, form: _Form, start: int, end: int) -> Match | None:
         return None
     postcode = _POSTCODE_AFTER.match(page.plain, end)
     written = page.plain[start:end]
-    capitalised = not written[:1].islower()
+    capitalised = not written.islower()
     lead = page.low[page.before(start, 60) : start]
     resides = cue("residence").occurs(lead[-45:])
-    if form is _forms()[-1] and (not capitalised or _NO_STREET.search(written.split(b",")[0])):
+    if form is _forms()[-1] and (written[:1].islower() or _NO_STREET.search(written.split(b",")[0])):
         return None
     if not (postcode or resides or (capitalised and (form.sure or _is_plain_street(written)))):
         return None
@@ -93,6 +93,9 @@ def _judge(page: Page, form: _Form, start: int, end: int) -> Match | None:
         return None
     if _is_an_organisations(lead, resides):
         return None
+    # In several languages a company resides, too.
+    sentence = lead.rpartition(b"\n")[2]
+    resides = resides and not any(cue(c).occurs(sentence) for c in ("organisation", "legal_form"))
     score = 0.92 if resides else 0.7 if postcode else 0.55
     end = postcode.end() if postcode else end
     return Match(start, end, "location", "address", "street-address", score, resides)
@@ -101,7 +104,7 @@ def _judge(page: Page, form: _Form, start: int, end: int) -> Match | None:
 def _is_plain_street(written: bytes) -> bool:
     """Weak endings that are streets all the same: "Lindenweg 4", "Calle Mayor 12"."""
     return bool(
-        re.match(rb"[\w -]{4,40}(?:weg|damm|ufer) \d|Calle|Av|Paseo|C/|Vi[ac]|Piazz|Rue", written)
+        re.match(rb"[\w -]{4,40}(?:weg|damm|ufer) \d|[Cc]alle|[Aa]v|[Pp]aseo|[Cc]/|Via|[Pp]iazz|Rue", written)
     )
 
 

@@ -13,7 +13,7 @@ from lakesift.detect.match import Match
 from lakesift.words import SENSITIVE_TAGS
 
 # Names are the tagger's, and the rest is found as well without its label.
-_NOT_BY_LABEL = ("person-name", "email", "ip-address", "iban", "coordinates")
+_NOT_BY_LABEL = ("person", "email", "ip-address", "iban", "coordinates")
 _SEPARATOR = r"""(?: ?\d)?(?: \([a-z ./%]{1,20}\))?[."'*\]]{0,3} {0,3}[:=\t|>]"""
 _KEY_REVERSED = re.compile(r"""[\]*"' ]{0,6}(?:\)[^()\n]{1,20}\( )?([\w.'#/ -]{1,60})""")
 _VALUE = re.compile(
@@ -25,7 +25,7 @@ _OPTIONS = re.compile(
     r"[☐□○◯❏]|\[ ?\]|\( \)|___|\.{4}|\?$| / |\b(?:ja|yes|oui|m|male|männlich)(?:/| o[dr]e?r? )",
     re.I,
 )
-_ACCOUNT = re.compile(r"@?(?:\w{1,20}\\)?([^\W\d][\w.-]{1,30}\w)(?![\w(\[@/])")
+_ACCOUNT = re.compile(r"@?(?:\w{1,20}\\)?([^\W\d][\w.-]{1,30}\w)(?![\w(\[@/:])")
 
 
 @cache
@@ -45,7 +45,9 @@ def _keys() -> Scanner:
 def _mentions() -> Scanner:
     numbered = [field for field in fields().values() if labelled_numbers.reads(field.kind)]
     labels = [label for field in numbered for label in field.sure]
-    return Scanner(whole_words(labels))
+    weak = whole_words(label for field in numbered for label in field.weak)
+    # A general word is a label only with a number straight after it.
+    return Scanner(rf"{whole_words(labels)}|{weak} #?(?:[a-z]{{1,4}}-?)?\d{{4}}")
 
 
 def find_labelled(page: Page) -> Iterator[Match]:
@@ -56,6 +58,9 @@ def find_labelled(page: Page) -> Iterator[Match]:
             continue
         # Of a sentence before a colon, only the last words can be the label.
         words = key[1][::-1].split()[-4:]
+        before = end - 1 - key.end()
+        if page.low[before - 1 : before] == b":":  # the previous field's value runs up to the label
+            words = words[-len(page.low[start : end - 1].split()) :]
         for meaning in meanings(" ".join(word for word in words if not word[0].isdigit())):
             if match := _after_key(page, meaning, end):
                 read.add(start)
@@ -75,7 +80,7 @@ def _after_key(page: Page, meaning: Meaning, at: int) -> Match | None:
         return None
     start, end = found.span(found.lastindex)
     if labelled_numbers.reads(field.kind):
-        return labelled_numbers.value_at(page, field.kind, start, at)
+        return labelled_numbers.value_at(page, meaning, start, at)
     if found.lastindex == 3:
         if page.text[at - 2 : at] == " =":
             return None  # an assignment in code
@@ -111,7 +116,7 @@ def _fits(meaning: Meaning, value: str) -> bool:
         if meaning.sure and meaning.exact:
             return short and field.has_word(low)
         known = field.values is not None and field.values.occurs(low)
-        return short and (known or (field.kind == "diagnosis" and field.has_shape(low)))
+        return short and meaning.exact and (known or field.has_shape(low))
     if not meaning.exact or is_label(value):
         return False
     if meaning.sure:
@@ -134,7 +139,7 @@ def _account(page: Page, meaning: Meaning, start: int, value: str) -> Match | No
     personal = holder_of(found[1].lower()) == "person"
     numbered = found[1][-1].isdigit() and meaning.sure
     identifies = personal or (meaning.field.kind == "user-name" and numbered)
-    if not (identifies or meaning.sure):
+    if not (identifies or meaning.sure or found[1][-1].isdigit()):
         return None
     kind, score = meaning.field.kind, 0.9 if identifies else 0.6
     return Match(start, start + found.end(), "online-id", kind, "label", score, identifies)

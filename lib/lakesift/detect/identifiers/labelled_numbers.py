@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from functools import cache
 
 from lakesift.detect.identifiers import checks, phones
-from lakesift.detect.identifiers.fields import date_pattern, fields, meanings
+from lakesift.detect.identifiers.fields import Meaning, date_pattern, fields, meanings
 from lakesift.detect.identifiers.numbers import compact, is_example, rule_for
 from lakesift.detect.identifiers.scanning import Page, Scanner
 from lakesift.detect.identifiers.vocabulary import cue, spelling, word_set
 from lakesift.detect.match import Match
 
-# A company has these as well, so they count only near a name.
-SHARED_WITH_COMPANIES = ("customer-number", "insurance-number", "bank-account", "licence-plate")
+# A company or a lawsuit has these as well, so they count only near a name.
+NOT_ONLY_PEOPLES = (
+    *("customer-number", "insurance-number", "bank-account", "tax-id", "person-key"),
+    *("licence-plate", "case-number", "professional-number", "device-id"),
+)
 # The fewest characters that a number of the kind has; any other has three.
 _SHORTEST = {
     "card": 13,
@@ -29,7 +32,13 @@ _NUMBER = re.compile(
     rb"(?:[A-Z]{1,4} |[A-Za-z]{1,6}-){0,2}[A-Za-z]{0,8}\d[A-Za-z0-9]{0,31}"
     rb"(?:[./-][A-Z0-9][A-Za-z0-9]{0,15}|-[a-f0-9]{4,12}| (?:[A-Z]?\d[A-Z0-9]{0,9}|[A-Z])\b){0,7}"
 )
-_GAP = re.compile(rb"[ \t:=#.,*\"'()|>-]{0,40}(?:\n[ \t]{0,8})?")
+_DIGIT = re.compile(rb"\d")
+_PLATE = re.compile(
+    rb"(?:[A-Z]{1,3}[ -]{1,2}[A-Z]{0,2}[ -]?\d{1,6}(?:[ -]?[A-Z]{1,3})?"
+    rb"|[A-Z]{2}\d{2,3} ?[A-Z]{2,3}|\d{1,4}[ -]?[A-Z]{2,3}[ -]?\d{0,4})\b"
+)
+# The second form leads from a question to the next speaker's answer.
+_GAP = re.compile(rb"\? {0,2}\n[^\n:]{1,30}: |[ \t:=#.,*\"'()|>-]{0,40}(?:\n[ \t]{0,8})?")
 _WORD = re.compile(rb"[a-z]{1,12}\b")
 # "... of Ms Weber is", "born in Bad Ems on"
 _DETOUR = re.compile(
@@ -40,13 +49,11 @@ _MEASURE = re.compile(rb"[,:]\d| ?(?:%|(?:eur|euro|usd|gbp|chf|digits|stellen|da
 _YEAR = re.compile(rb"(?:19|20)\d\d\b(?![./-]\d)")
 _RANGE = re.compile(rb" ?(?:-|to|and|or|bis|und|oder) (?:\d|later|earlier|spater)")
 _PLACE = re.compile(r",? (?:in|à|a|en|te) ([A-ZÄÖÜ][\w-]{2,30})")
-_OTHER_WORDS = Scanner(r"\bgeboren\b|[(,] ?\* ?\d|\bb\. \d")
+_OTHER_WORDS = Scanner(r"\bgeboren\b|\* ?\d\d?\.|[(,] ?(?:\*|b\.) ?\d")
 
 
 def reads(kind: str) -> bool:
-    return kind in ("birth-date", "phone") or (
-        fields()[kind].tag == "id-number" and kind not in ("iban", "licence-plate")
-    )
+    return kind in ("birth-date", "phone") or (fields()[kind].tag == "id-number" and kind != "iban")
 
 
 @cache
@@ -63,22 +70,30 @@ def _date_before_born() -> re.Pattern[bytes]:
 
 def after_mention(page: Page, start: int, end: int) -> Iterator[Match]:
     """The value that follows a label in a sentence, a form or a table drawn in text."""
-    if not re.search(rb"\d", page.low[end : end + 70]):
+    if page.low[end - 1 : end].isdigit():
+        end = page.low.rfind(b" ", start, end)  # a general label was matched with its number
+    if not _DIGIT.search(page.low, end, end + 70):
         return
-    kinds = [m.field.kind for m in meanings(page.low[start:end].decode()) if m.sure]
-    kind = next(filter(reads, kinds), None)
-    if kind is None:
+    label = page.low[start:end]
+    meaning = next((m for m in meanings(label.decode()) if reads(m.field.kind)), None)
+    if meaning is None:
         return
+    kind = meaning.field.kind
+    # "nie", "tin" and "nass" are also words, and a birthday is also a party.
+    is_word = kind != "birth-date" and len(label) <= 4 and not page.text[start:end].isupper()
+    if (is_word and kind != "phone") or label.endswith((b"day", b"tag")):
+        meaning = meaning._replace(sure=False)
     at = end
+    if kind == "birth-date" and label.endswith(b" a"):
+        at -= 2  # "nato a Roma il ...": the place comes first
     for _ in range(6):
-        gap = _GAP.match(page.low, at)
-        at = gap.end() if gap else at
-        # On the next line only after a colon, or where the label is alone on its line.
-        if gap and b"\n" in gap[0] and not _may_wrap(page, start, gap[0]):
-            return
+        if gap := _GAP.match(page.low, at):
+            if b"\n" in gap[0] and not _may_wrap(page, start, gap[0]):
+                return
+            at = gap.end()
         if kind == "phone" and page.low[at - 1 : at] == b"(":
             at -= 1
-        if match := value_at(page, kind, at, start):
+        if match := value_at(page, meaning, at, start):
             yield match
             if kind == "birth-date" and (place := _PLACE.match(page.text, match.end)):
                 yield Match(*place.span(1), "social", "birthplace", "label", 0.85, False)
@@ -86,30 +101,40 @@ def after_mention(page: Page, start: int, end: int) -> Iterator[Match]:
         word = _WORD.match(page.low, at)
         step = _DETOUR.match(page.low, at) if kind != "phone" else None
         if step is None and word and spelling(word[0].decode()) in word_set("cues", "link"):
-            step = word
+            step = word if word[0] != b"at" or kind == "phone" else None
         if step is None:
             return
         at = step.end()
 
 
 def _may_wrap(page: Page, label_start: int, gap: bytes) -> bool:
+    """A value is on the next line only after a colon, a lone label or a wrapped sentence."""
     starts_line = not page.low[page.line_before(label_start, 8) : label_start].strip()
     return b":" in gap or starts_line or gap.strip(b" ") == b"\n"
 
 
-def value_at(page: Page, kind: str, start: int, label: int) -> Match | None:
-    """The value of this kind that begins at `start`, if one does. The label is near `label`."""
-    if kind == "birth-date":
-        return _birth_date(page, start)
+def value_at(page: Page, meaning: Meaning, start: int, label: int) -> Match | None:
+    """The value that begins at `start`, if it is one of this meaning. The label is at `label`."""
+    kind = meaning.field.kind
     if kind == "phone":
         found = phones.NUMBER.match(page.text, start)
         if found is None or not page.stands_alone(start, found.end()):
             return None
         return phones.judge_phone(page, start, found.end(), labelled=True)
-    number = _NUMBER.match(page.plain, start)
-    if number is None or _MEASURE.match(page.low, number.end()):
+    if kind == "birth-date":
+        match = _birth_date(page, start)
+    elif kind == "licence-plate":
+        plate = _PLATE.match(page.plain, start)
+        match = plate and Match(*plate.span(), "id-number", kind, "label", 0.7, False)
+    elif (number := _NUMBER.match(page.plain, start)) and not _MEASURE.match(page.low, number.end()):
+        if not meaning.sure and len(_DIGIT.findall(number[0])) < 6:
+            return None
+        match = _number(page, kind, start, number.end(), label)
+    else:
         return None
-    return _number(page, kind, start, number.end(), label)
+    if match and not meaning.sure and match.detector == "label":
+        return match._replace(score=0.6, identifies=False)
+    return match
 
 
 def _birth_date(page: Page, start: int) -> Match | None:
@@ -132,6 +157,8 @@ def _is_possible(date: bytes) -> bool:
 
 
 def _number(page: Page, kind: str, start: int, end: int, label: int) -> Match | None:
+    if kind == "tax-id" and cue("not_people").occurs(page.low[page.line_before(start, 30) : start]):
+        return None  # a VAT number
     written = page.plain[start:end].decode()
     number = compact(written)
     # What follows the number may be another; the issuer's rule tells where it ends.
@@ -162,7 +189,7 @@ def _number(page: Page, kind: str, start: int, end: int, label: int) -> Match | 
 
 
 def _identifies(page: Page, kind: str, number: str, start: int, label: int) -> bool:
-    if kind in (*SHARED_WITH_COMPANIES, "tax-id", "person-key"):
+    if kind in NOT_ONLY_PEOPLES:
         return cue("own").occurs(page.low, page.line_before(label, 25), start)
     if kind == "card":
         return checks.luhn(number)
@@ -172,9 +199,10 @@ def _identifies(page: Page, kind: str, number: str, start: int, label: int) -> b
 def birth_dates_in_other_words(page: Page) -> Iterator[Match]:
     """ "am 3. Mai 1980 in Kiel geboren", "(* 3.5.1980)" and "b. 3 May 1980"."""
     for start, end in _OTHER_WORDS.spans(page.low):
-        if page.low[end - 1 : end].isdigit():
-            date = _date().match(page.low, end - 1)
-            if date and page.line_before(start, 4) < start - 2:  # no item of a list
-                yield Match(*date.span(), "dob", "birth-date", "birth-sign", 0.85)
+        if digit := _DIGIT.search(page.low, start, end):
+            date = _date().match(page.low, digit.start())
+            sure = page.low[start] != ord("*")  # a star alone may be a bullet
+            if date and _is_possible(date[0]) and (sure or date[0][-4:-2] == b"19"):
+                yield Match(*date.span(), "dob", "birth-date", "birth-sign", 0.6 + sure / 4, sure)
         elif found := _date_before_born().search(page.low, page.before(start, 70), start):
             yield Match(*found.span(1), "dob", "birth-date", "label", 0.9)

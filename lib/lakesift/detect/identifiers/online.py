@@ -26,7 +26,8 @@ _DOMAINS = Scanner(
 )
 _DOMAIN = re.compile(rf"{_AT}(.{{1,300}})", re.DOTALL)
 _DOTS = re.compile(_DOT)
-_LOCAL_REVERSED = re.compile(rb"\n?[\w+'.-]{0,63}\w")
+_LOCAL_REVERSED = re.compile(rb"[\w+'.-]{0,63}\w")
+_NO_MAILBOX_AFTER = Scanner(r"""://[^\s,;"']{0,40}$|(?:message-id|in-reply-to|references): ?<$""")
 _WORDS = re.compile(r"[a-z]{1,64}")
 _MACHINE_MADE = re.compile(r"\d{7}|(?:\d{1,6}[a-z]{1,6}){3}|^[^a-z]{1,64}$|^x{2,64}$")
 # An initial and a surname begin with consonants that no word begins with: jsmith, mweber.
@@ -52,8 +53,20 @@ def _words(name: str) -> frozenset[str]:
 
 
 @cache
-def _role_stems() -> Scanner:
-    return Scanner(whole_words(entries(load("online")["role_stems"])))
+def _stems(name: str) -> Scanner:
+    return Scanner(whole_words(entries(load("online")[name])))
+
+
+def _has_given_name(account: str) -> bool:
+    given = _words("given_names")
+    return any(
+        word in given or any(word[:size] in given for size in range(5, len(word) - 2))
+        for word in _WORDS.findall(spelling(account))
+    )
+
+
+def _is_stock_name(account: str) -> bool:
+    return not _words("stock_names").isdisjoint(_WORDS.findall(spelling(account)))
 
 
 @lru_cache(maxsize=4096)
@@ -66,20 +79,22 @@ def holder_of(account: str) -> Holder:
     impersonal = [word in _words("roles") or word in _words("placeholders") for word in words]
     if all(impersonal) or (impersonal[0] and not named):
         return "nobody"
-    if not _words("stock_names").isdisjoint(words):
+    if _is_stock_name(account):
         return "unclear"
     if named:
         return "person"
-    if _role_stems().occurs(" ".join(_WORDS.findall(account)).encode()):
+    spaced = " ".join(_WORDS.findall(account)).encode()
+    if _stems("role_stems").occurs(spaced):
         return "nobody"
     if any(impersonal):
         return "unclear" if len(words[0]) == 1 or "." in account else "nobody"
-    if len(words) > 1:
-        joined_as_name = "." in account or "_" in account or len(words[0]) == 1
-        return "person" if joined_as_name and max(map(len, words)) > 2 else "unclear"
-    word = words[0]
-    starts_with_name = any(word[:size] in _words("given_names") for size in range(5, len(word) - 2))
-    return "person" if starts_with_name or _INITIAL_AND_SURNAME.fullmatch(word) else "unclear"
+    if len(words) == 1:
+        word = words[0]
+        ends_in_role = any(word[cut:] in _words("roles") for cut in range(1, len(word) - 3))
+        personal = _has_given_name(word) or _INITIAL_AND_SURNAME.fullmatch(word)
+        return "person" if personal and not ends_in_role else "unclear"
+    dotted = ("." in account or "_" in account) and not _stems("unlike_names").occurs(spaced)
+    return "person" if (dotted or len(words[0]) == 1) and max(map(len, words)) > 2 else "unclear"
 
 
 def is_system_account(account: str) -> bool:
@@ -100,26 +115,31 @@ def _domain_sort(written: bytes) -> Literal["private", "example", "known", "odd"
     return "known" if len(top) == 2 or spelling(top) in _words("top_level") else "odd"
 
 
+def _is_nickname(account: str) -> bool:
+    """At a provider of private mailboxes, even "x4711b2c" is somebody."""
+    return bool(_MACHINE_MADE.search(account)) and "xxx" not in account and len(account) < 25
+
+
 def find_emails(page: Page) -> Iterator[Match]:
     plain = page.plain
     for at, end in _DOMAINS.spans(plain):
         domain = _domain_sort(plain[at:end])
         local = _LOCAL_REVERSED.match(plain[max(0, at - 65) : at][::-1])
-        if domain == "none" or not local or local[0].startswith(b"\n"):
+        if domain == "none" or not local:
             continue
         start = at - local.end()
-        holder = holder_of(plain[start:at].decode().lower().partition("+")[0])
-        if holder == "nobody" or (holder == "unclear" and domain in ("odd", "example")):
-            if holder == "nobody" or _words("stock_names").isdisjoint(
-                _WORDS.findall(plain[start:at].decode())
-            ):
-                continue
+        account = plain[start:at].decode().lower().partition("+")[0]
+        holder = holder_of(account)
+        if holder == "nobody" and not (domain == "private" and _is_nickname(account)):
+            continue
+        if holder == "unclear" and domain in ("odd", "example") and not _is_stock_name(account):
+            continue
         floor = page.line_before(start, 40)
         lead = page.low[floor:start]
         # Credentials in a URL, and the identifiers of messages, only look like addresses.
-        if re.search(rb"://[^\s,;\"']{0,40}$|(?:message-id|in-reply-to|references): ?<$", lead):
+        if (b"//" in lead or lead.endswith(b"<")) and _NO_MAILBOX_AFTER.occurs(lead):
             continue
-        identifies = holder == "person" or domain == "private"
+        identifies = holder == "person" or (domain == "private" and not _is_stock_name(account))
         if not identifies and domain == "known":
             identifies = cue("sender").occurs(lead[-12:]) and lead.rstrip(b" <").endswith(b":")
         yield Match(
@@ -158,22 +178,19 @@ def find_profiles(page: Page) -> Iterator[Match]:
             continue  # a decorator, or a package's scope
         account = page.plain[start + 1 : end].decode().lower()
         announced = cue("social").occurs(page.low, page.line_before(start, 30), start)
-        if (announced or holder_of(account) == "person") and (
+        if (announced or _has_given_name(account)) and (
             match := _account(page, start, end, account, "handle")
         ):
-            named = not _words("given_names").isdisjoint(_WORDS.findall(spelling(account)))
-            if announced or named:
-                yield match._replace(
-                    identifies=match.identifies and (announced or not account.isalpha())
-                )
+            # A bare "@anna" is a name, which is the tagger's to judge.
+            bare = account in _words("given_names") and not announced
+            yield match._replace(identifies=False, score=0.6) if bare else match
 
 
 def _account(page: Page, start: int, end: int, account: str, kind: str) -> Match | None:
     lead = page.low[page.line_before(start, 50) : start]
     if holder_of(account) == "nobody" or cue("us").occurs(lead):
         return None
-    named = not _words("given_names").isdisjoint(_WORDS.findall(spelling(account)))
-    identifies = named or cue("own").occurs(lead)
+    identifies = _has_given_name(account) or cue("own").occurs(lead)
     return Match(start, end, "online-id", kind, kind, 0.9 if identifies else 0.55, identifies)
 
 
@@ -230,7 +247,8 @@ def _ip_after(lead: bytes, short: bool) -> bool | None:
     """Lines of a log differ in little but their digits, so the answer is worth keeping."""
     if cue("version").occurs(lead[-16:]) or (short and cue("version").occurs(lead)):
         return None
-    if cue("server").occurs(lead[-22:]) and not cue("client").occurs(lead[-8:].replace(b"ip", b"")):
+    server = max((end for _, end in cue("server").spans(lead[-24:])), default=None)
+    if server is not None and not cue("client").occurs(lead[-24:][server:].replace(b"ip", b"")):
         return None
     if lead.endswith(b"://") or cue("example").occurs(lead):
         return None

@@ -142,7 +142,7 @@ def judge_phone(page: Page, start: int, end: int, labelled: bool) -> Match | Non
     lead = page.low[floor:start]
     called_mobile = cue("mobile").occurs(lead[-20:])
     labelled = labelled or called_mobile or cue("phone").occurs(lead)
-    if not labelled and not _plausible_alone(page, value, line, lead, end):
+    if not labelled and not _plausible_alone(page, value, line, end):
         return None
     if cue("thing_number").occurs(lead[-18:]) and not cue("phone").occurs(lead[-12:]):
         return None
@@ -151,7 +151,8 @@ def judge_phone(page: Page, start: int, end: int, labelled: bool) -> Match | Non
         return None
     if not own and not called_mobile and cue("service_line").occurs(lead):
         return None
-    identifies = called_mobile or (labelled and own) or line == "mobile"
+    complete = sum(map(str.isdigit, value)) >= 9
+    identifies = complete and (called_mobile or (labelled and own) or line == "mobile")
     if identifies and not international and not called_mobile and not own:
         identifies = _is_surely_mobile(page, value, labelled)
     score = 0.95 if identifies and (labelled or international) else 0.85 if identifies else 0.6
@@ -159,16 +160,16 @@ def judge_phone(page: Page, start: int, end: int, labelled: bool) -> Match | Non
     return Match(start, end, "phone", "phone", detector, score, identifies)
 
 
-def _plausible_alone(page: Page, value: str, line: Line | None, lead: bytes, end: int) -> bool:
-    if _AMOUNT_AFTER.match(page.low, end):
-        return False
+def _plausible_alone(page: Page, value: str, line: Line | None, end: int) -> bool:
     if "+" in value[:2]:
         if value.count(".") == 1 and " " not in value:
             return False  # a coordinate
         return line != "unknown" or (len(value) >= 13 and not value[1:].isdigit())
-    if value.startswith("(") and _NORTH_AMERICAN.fullmatch(value):
-        return True
-    if value[0] != "0" and not _NORTH_AMERICAN.fullmatch(value):
+    if _NORTH_AMERICAN.fullmatch(value) and value[0] != "0":
+        return line != "unknown" or value[0] == "(" or "555" in value
+    if _AMOUNT_AFTER.match(page.low, end):
+        return False
+    if value.lstrip("(")[0] != "0":
         return line == "mobile" and page.language in ("es", "it")
     return line != "unknown" and sum(map(str.isdigit, value)) >= 9
 

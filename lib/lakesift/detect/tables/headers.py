@@ -61,7 +61,7 @@ class Headers:
                 self._unsafe.add(label)
             # Hiding a header costs little; calling the document personal needs more.
             if " " in part and score >= (0.5 if given else 0.9) and not self._matches[label]:
-                name = Match(0, 0, "name", "person-name", "header-name", float(score))
+                name = Match(0, 0, "name", "person", "header-name", float(score))
                 self._matches[label] = [name]
 
 

@@ -23,8 +23,9 @@ NameScores = Callable[[Sequence[str]], np.ndarray]
 
 ICD_CODE = re.compile(rb"[a-tv-z]\d\d(?:\.?\d{1,2})?[a-z]?")
 _NAME_SHAPE = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .,'()-]){1,60}")
+_KEY = re.compile(rb"[a-z]{1,4}[ -]?\d{2,12}")
 _CLINICAL_HEADER = re.compile(rb"diagnos|\bdx\b")
-_SAYS_NOTHING_ALONE = ("postcode", "town", "coordinates", "licence-plate", "device-id")
+_SAYS_NOTHING_ALONE = ("postcode", "town", "coordinates", "licence-plate", "device-id", "case-number")
 _COMPANIES_HAVE_THEM = ("customer-number", "insurance-number", "bank-account", "tax-id", "iban")
 
 
@@ -84,7 +85,7 @@ def place(header: str, sample: Sample, among_people: bool) -> Placement | None:
     if not sample.values:
         return None
     for meaning in meanings(header):
-        if meaning.field.kind == "person-name":
+        if meaning.field.kind == "person":
             placement = _names(meaning, sample, among_people)
         elif meaning.field.tag in IDENTIFYING_TAGS:
             placement = _identifiers(header, meaning, sample)
@@ -95,14 +96,21 @@ def place(header: str, sample: Sample, among_people: bool) -> Placement | None:
     return _by_values(header, sample)
 
 
+def _may_be_name(value: str) -> bool:
+    """Schemas and translation files have "firstName" too, with a caption or a sentence under it."""
+    words = value.split()
+    sentence = len(words) > 2 and sum(word.islower() for word in words) > len(words) / 2
+    return bool(_NAME_SHAPE.fullmatch(value)) and not sentence and not meanings(value)
+
+
 def _names(meaning: Meaning, sample: Sample, among_people: bool) -> Placement | None:
     field = meaning.field
-    if meaning.sure and meaning.exact:
-        fits = sample.share_of_text(_NAME_SHAPE.fullmatch) >= 0.6
-        return Placement(field, "header", 0.97, True) if fits else None
-    if meaning.exact and among_people and sample.companies < 0.3:
-        fits = sample.share_of_text(_NAME_SHAPE.fullmatch) >= 0.6
-        if fits and (sample.share(lambda value: b" " in value) >= 0.5 or sample.names() >= 0.2):
+    if meaning.exact and (meaning.sure or (among_people and sample.companies < 0.3)):
+        if sample.share_of_text(_may_be_name) < 0.6:
+            return None
+        if meaning.sure:
+            return Placement(field, "header", 0.97, True)
+        if sample.share(lambda value: b" " in value) >= 0.5 or sample.names() >= 0.2:
             return Placement(field, "header", 0.92, True)
     needed = 0.3 if meaning.owner == "person" or meaning.sure else 0.5 if meaning.exact else 0.7
     share = sample.names()
@@ -122,7 +130,9 @@ def _identifiers(header: str, meaning: Meaning, sample: Sample) -> Placement | N
         return _mailboxes(sample, owned)
     if kind == "ip-address":
         public = sample.share(lambda value: _is_public(field, value))
-        return placed(True) if public >= 0.3 and not cue("server").occurs(fold(header)) else None
+        if public < 0.3 or cue("server").occurs(fold(header)):
+            return None
+        return placed(True, not cue("client").occurs(fold(header).replace(b"ip", b"")))
     if kind == "phone":
         lines = Counter(line_type(value) for value in sample.values)
         if lines[None] + lines["service"] > len(sample.values) / 2:
@@ -133,13 +143,16 @@ def _identifiers(header: str, meaning: Meaning, sample: Sample) -> Placement | N
         return _accounts(meaning, sample)
     if kind == "card":
         valid = sample.share(lambda v: field.has_shape(v) and checks.luhn(compact(v.decode())))
-        return placed(valid >= 0.5 or b"credit" in fold(header).replace(b"k", b"c"))
+        issued = sample.share_of_text(lambda value: rule_for(kind, compact(value)))
+        return placed(issued >= 0.5 or (meaning.sure and valid >= 0.5) or b"redit" in fold(header))
     if kind == "address":
         return placed(meaning.sure or owned, not meaning.sure)
     if kind == "birth-date":
         return placed(sample.share(lambda value: len(value) > 6) >= 0.5)  # else only a year
     if kind in _SAYS_NOTHING_ALONE:
         return placed(False)
+    if not meaning.sure:
+        return placed(False) if sample.share(lambda value: len(value) >= 6) >= 0.5 else None
     if sample.share_of_text(lambda value: rule_for(kind, compact(value))) >= 0.6:
         return placed(True, kind == "tax-id" and len(compact(sample.values[0])) < 11)
     if not meaning.exact or set(sample.low) <= {b"0", b"1"}:
@@ -189,7 +202,12 @@ def _facts(header: str, meaning: Meaning, sample: Sample) -> Placement | None:
         fitting = sample.share(lambda value: fits(field, value, meaning.sure))
     if field.kind == "party" and meaning.exact and {b"d", b"r"} <= set(sample.low):
         return Placement(field, "header-and-values", 0.85, False, any_value=True)
-    if fitting < 0.5:
+    if field.kind == "union-membership" and meaning.exact:
+        if sample.share(cue("answers").fits) >= 0.8:
+            return Placement(field, "header-and-values", 0.85, False, any_value=True)
+    # "Reason" may be illness in one row and a holiday in the next.
+    some = meaning.exact and field.tag in SENSITIVE_TAGS and field.values is not None
+    if fitting < 0.5 and not (some and field.values and sample.share(field.values.occurs) >= 0.15):
         return None
     return Placement(field, "header-and-values", 0.9, False, any_value=meaning.sure)
 
@@ -210,12 +228,14 @@ def _by_values(header: str, sample: Sample) -> Placement | None:
         return None
     if owner == "thing":
         return None
+    if cue("keyed_people").fits(fold(header)) and sample.share(_KEY.fullmatch) >= 0.8:
+        return Placement(fields()["person-key"], "header-and-values", 0.85, True)
     if placement := _facts_by_values(header, sample):
         return placement
     # A single word under an unknown header may be anything: a town, a brand, a colour.
     share = sample.names(fewest_words=1 if owner == "person" or not header else 2)
     if share >= (0.4 if owner == "person" else 0.7):
-        return Placement(fields()["person-name"], "names", 0.6 + share / 3, True)
+        return Placement(fields()["person"], "names", 0.6 + share / 3, True)
     return None
 
 
@@ -227,7 +247,7 @@ def _identifiers_by_values(header: str, sample: Sample, owned: bool) -> Placemen
         if kind == "ip-address":
             client = owned or cue("client").occurs(fold(header))
             return Placement(fields()[kind], "values", 0.8, client)
-        if kind in ("phone", "address", "iban") or identifies:
+        if kind in ("phone", "address", "iban") or (identifies and fields()[kind].shape):
             doubted = kind != "card" and cue("thing_number").occurs(fold(header))
             placement = Placement(fields()[kind], "values", 0.9, identifies, False, kind == "iban")
             return None if doubted else placement

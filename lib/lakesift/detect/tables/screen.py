@@ -1,6 +1,6 @@
 """Screens the tables of one document, block by block."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +17,7 @@ from lakesift.detect.tables.headers import Headers, form_as_prose
 from lakesift.detect.tables.placing import NameScores, Placement, Sample, place
 from lakesift.detect.tables.records import ColumnHit, ProseColumn, TableResult
 from lakesift.extract.records import TableBlock
+from lakesift.words import SENSITIVE_TAGS
 
 __all__ = ["ColumnHit", "ProseColumn", "TableResult", "TableScreen"]
 
@@ -34,6 +35,12 @@ class _Table:
     placements: dict[str | int, Placement] = field(default_factory=dict)
     seen: set[str | int] = field(default_factory=set)
     lists_companies: bool = False
+    names: tuple[str, ...] = ()
+    next_line: int = 0
+
+    def goes_on_in(self, block: TableBlock) -> bool:
+        """The tables of a web page or a letter all have the same section."""
+        return block.line_start == self.next_line or (block.names == self.names and any(self.names))
 
     def identifies(self, placement: Placement) -> bool:
         return placement.identifies and not (placement.unless_companies and self.lists_companies)
@@ -59,19 +66,24 @@ class TableScreen:
         self._finder = finder
         self._name_scores = name_scores
         self._headers = Headers(finder, name_scores)
-        self._tables: dict[str | None, _Table] = defaultdict(_Table)
+        self._tables: dict[str | None, _Table] = {}
 
     def safe_label(self, text: str) -> bool:
         """Whether a sheet's or column's name may be stored, as it is no personal data itself."""
         return self._headers.is_safe(text)
 
     def feed(self, block: TableBlock) -> TableResult:
-        table = self._tables[block.section]
+        table = self._tables.get(block.section)
+        if table is None or not table.goes_on_in(block):
+            table = self._tables[block.section] = _Table()
+        table.names = block.names
+        table.next_line = block.line_start + (len(block.columns[0]) if block.columns else 0)
+        repeated = {name for name, count in Counter(block.names).items() if count > 1}
         self._headers.judge(block.names)
         result = TableResult([], [])
         columns = []
         for position, (header, array) in enumerate(zip(block.names, block.columns, strict=True), 1):
-            key = position if not header or block.names.count(header) > 1 else header
+            key = position if not header or header in repeated else header
             if key not in table.seen:
                 table.seen.add(key)
                 result.hits.extend(self._headers.hits(header, position, block.line_start))
@@ -125,7 +137,7 @@ class TableScreen:
             if prose.any():
                 result.prose.append(_prose(column, prose, "", line_start, lists_people))
             found += self._search(column, rest & ~prose, user_rules_only=False)
-            if placement is None and lists_people:
+            if lists_people and (placement is None or placement.field.tag in SENSITIVE_TAGS):
                 unplaced.append((column, rest & ~prose))
 
         # Where no column identifies, a lone identifier makes only its own row a person's.
@@ -182,7 +194,7 @@ def _names_companies(header: str) -> bool:
         and any(
             meaning.field.kind == "employer" and not meaning.sure for meaning in meanings(header)
         )
-        or cue("business_partner").occurs(fold(header))
+        or cue("not_people").occurs(fold(header))
     )
 
 

@@ -57,7 +57,7 @@ def fitting(cells: Cells, placement: Placement) -> np.ndarray:
         mask &= ~cells.matching(_role_mailbox(), whole=False)
     elif field.kind == "ip-address":
         mask &= ~cells.matching(_PRIVATE_IP, whole=False)
-    elif field.kind in ("person-name", "town", "job", "employer", "user-name", "handle"):
+    elif field.kind in ("person", "town", "job", "employer", "user-name", "handle"):
         mask &= ~_blank(cells)
     return mask
 

@@ -3,7 +3,7 @@
 # Before a number: it counts or names a thing.
 thing_number:
   en: order, invoice, serial, part, item, sku, article, batch, lot, tracking, shipment, ticket, ref, reference, transaction, txn, isbn, issn, ean, gtin, upc, imei, model, version, build, timestamp, ts, hash, seed, trace, span, request, session, job, block, offset, vat, po, case, docket, patent, product, barcode, catalogue, catalog, meter, ein, duns, sort code, doi, cas, ndc
-  de: "*bestell*, auftrag*, rechnung*, serien*, artikel*, art nr, teile*, charge*, sendung*, liefer*, beleg*, zähler*, vorgang*, aktenzeichen, az, material*, inventar*, ust*, hrb, hra, blz, konto*, steuer*, produkt*, zeichnung*, los, typ, sach #, kassenzeichen"
+  de: "*bestell*, auftrag*, rechnung*, serien*, artikel*, art nr, teile*, charge*, sendung*, liefer*, beleg*, zähler*, vorgang*, aktenzeichen, material*, inventar*, ust*, hrb, hra, blz, konto*, steuer*, produkt*, zeichnung*, los, typ, sach #, kassenzeichen"
   fr: commande, facture, série, référence, réf, siret, siren, tva, colis, dossier
   es: pedido, factura, serie, referencia, lote, cif, expediente, artículo
   it: ordine, fattura, lotto, articolo, iva, protocollo, spedizione
@@ -29,7 +29,7 @@ organisation:
   en: company, headquarters, head office, hq, registered office, office, offices, university, college, school, hospital, clinic, surgery, council, department, institute, centre, center, hotel, museum, library, church, warehouse, depot, branch, store, venue, foundation, association, agency, ministry
   de: firma, sitz, firmensitz, zentrale, *amt, *gericht, *klinik, *klinikum, *krankenhaus, *schule, *verwaltung, *werke, *zentrum, *kammer, *verband, *verein, *kasse, *halle, *stelle, *praxis, *kanzlei, universität, institut, standort, filiale, niederlassung, werk, lager, rathaus, veranstaltungsort, stiftung, ministerium
   fr: siège, société, mairie, hôpital, université, agence, cabinet
-  es: sede, empresa, ayuntamiento, universidad, oficina, clínica
+  es: sede, empresa, sociedad, agencia, entidad, asociación, ayuntamiento, universidad, oficina, clínica
   it: azienda, ospedale, università, ufficio, comune
   nl: kantoor, hoofdkantoor, gemeente, ziekenhuis, vestiging, stichting
 
@@ -99,7 +99,7 @@ version:
   nl: versie, hoofdstuk
 
 server:
-  en: "*server, *servers, dns, gateway, router, resolver, proxy, netmask, mask, subnet, route, ping, dst, dest, destination, upstream, listen*, bind*, load balancer, endpoint, a record, ntp, node, cdn, firewall, allowlist, whitelist, host, hostname"
+  en: "*server, *servers, dns, gateway, router, resolver, proxy, netmask, mask, subnet, route, ping, dst, dest, destination, upstream, listen*, bind*, load balancer, endpoint, a record, ntp, node, cdn, firewall, allowlist, whitelist, host, hostname, {public|static|elastic|external|floating} ip, {bytes|reply|received} from, nat, vpn"
   de: netzmaske, ziel*
   fr: serveur, passerelle
   es: servidor
@@ -113,7 +113,7 @@ client:
   nl: gebruiker, bezoeker, vanaf
 
 social:
-  en: twitter, instagram, insta, ig, tiktok, telegram, snapchat, mastodon, bluesky, threads, discord, skype, handle, follow me, dm me, find me
+  en: twitter, instagram, insta, ig, tiktok, telegram, snapchat, mastodon, bluesky, threads, discord, skype, handle, twitch, follow, dm me, find me
   de: folge mir, folgt mir
   fr: suivez moi
   es: sígueme
@@ -138,8 +138,8 @@ person:
   nl: persoon, klant, medewerker, werknemer, lid, gebruiker, leerling, contactpersoon, eigenaar, huurder, deelnemer
 
 thing:
-  en: company, organisation, organization, org, business, firm, vendor, supplier, manufacturer, brand, store, shop, branch, office, site, facility, warehouse, hospital, school, hotel, restaurant, venue, bank, product, item, article, model, category, file, folder, path, host, server, service, app, application, database, db, table, column, field, schema, class, method, function, package, module, project, repo, repository, cluster, node, pod, container, bucket, domain, device, machine, engine, vehicle, sensor, station, building, street, city, country, county, state, region, team, club, event, campaign, course, plan, test, task, metric, species, breed, pet, animal, plant, film, movie, song, album, book, game, dst, dest, destination, gateway, dns, memory, mac, wallet, web, font, page, image, cache, hotline, fax, support, airline, airport
-  de: firma, firmen, unternehmen, lieferant, lieferanten, hersteller, marke, marken, filiale, filial, standort, lager, produkt, artikel, modell, datei, ordner, rechner, dienst, tabellen, spalten, feld, projekt, gerät, geräte, maschine, maschinen, fahrzeug, anlage, anlagen, gebäude, straßen, orts, stadt, land, länder, verein, vereins, kurs, tier, pflanze, fehler, zentrale, schul, speicher
+  en: company, organisation, organization, org, business, firm, vendor, supplier, manufacturer, brand, store, shop, branch, office, site, facility, warehouse, hospital, school, hotel, restaurant, venue, bank, product, item, article, model, category, file, folder, path, host, server, service, app, application, database, db, table, column, field, schema, class, method, function, package, module, project, repo, repository, cluster, node, pod, container, bucket, domain, device, machine, engine, vehicle, sensor, station, building, street, city, country, county, state, region, team, club, event, campaign, course, plan, test, task, metric, species, breed, pet, animal, plant, film, movie, song, album, book, game, dst, dest, destination, gateway, dns, memory, mac, wallet, web, font, page, image, cache, hotline, fax, support, airline, airport, topic, subject, specialty, speciality, genre, keyword, tag, skill
+  de: firma, firmen, unternehmen, lieferant, lieferanten, hersteller, marke, marken, filiale, filial, standort, lager, produkt, artikel, modell, datei, ordner, rechner, dienst, tabellen, spalten, feld, projekt, gerät, geräte, maschine, maschinen, fahrzeug, anlage, anlagen, gebäude, straßen, orts, stadt, land, länder, verein, vereins, kurs, tier, pflanze, fehler, zentrale, schul, speicher, thema, fachgebiet, schwerpunkt, kategorie
   fr: entreprise, société, fournisseur, produit, fichier, serveur, ville, pays, magasin, projet
   es: empresa, proveedor, producto, archivo, servidor, ciudad, tienda, proyecto
   it: azienda, fornitore, prodotto, città, negozio, progetto
@@ -165,7 +165,7 @@ filler:
 
 # What may stand between a label and its value in a sentence.
 link:
-  en: is, was, are, number, no, num, id, on, the, at, as, of, reads, being, dated, in, under, me
+  en: is, was, are, number, no, num, id, on, the, at, as, of, reads, being, dated, in, under, me, it, s, yes, sure
   de: lautet, lautete, ist, war, nr, nummer, am, den, der, mit, im, unter, wurde, ich, er, sie
   fr: est, le, n, numéro, au, en
   es: es, el, día, con, al
@@ -204,11 +204,20 @@ months:
   it: gen*, mag*, giu*, lug*, ott*
   nl: maart, mrt, mei
 
-# A header with one of these makes the table a list of organisations.
-business_partner:
-  en: "supplier*, vendor*, vat, company #"
-  de: lieferant*, kreditor*, ust id*, handelsregister*
+# A header with one of these makes the table a list of organisations or machines.
+not_people:
+  en: "supplier*, vendor*, host name, server*, fqdn, vat, company #"
+  de: lieferant*, kreditor*, ust id*, umsatzsteuer*, handelsregister*
   fr: fournisseur*, siret, raison sociale
   es: proveedor*, cif, razón social
   it: fornitor*, partita iva, ragione sociale
   nl: leverancier*, kvk*, btw nummer
+
+# Under one of these alone, values such as "P-0041" are people's keys.
+keyed_people:
+  en: patient, employee, participant, student, member, applicant, respondent
+  de: mitarbeiter, teilnehmer, proband, bewohner, mitglied, bewerber
+  fr: salarié, adhérent
+  es: paciente, empleado
+  it: paziente, dipendente
+  nl: medewerker, deelnemer

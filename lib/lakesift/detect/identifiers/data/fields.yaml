@@ -8,7 +8,7 @@
 # open     under a sure label, any value fits
 # answers  under a sure label, yes, no and numbers fit
 
-person-name:
+person:
   shape: "[a-z?][a-z? .,'()-]{1,60}"
   sure:
     en: "{first|last|given|family|middle|maiden|birth|christian|sur|fore|f|l} name"
@@ -27,10 +27,10 @@ person-name:
 birth-date:
   sure:
     en: date of birth, birth date, dob, d o b, birthday, born, birth dt, year of birth, birth year, yob
-    de: geburtsdatum, geb datum, geb dat, geburtstag, geboren, geb, geburtsjahr
-    fr: date {de|} naissance, né le, née le, né, née, année de naissance, ddn
+    de: geburtsdatum, geb datum, geb dat, geburtstag, geboren, geb, geburtsjahr, jahrgang
+    fr: date {de|} naissance, {né|née} {le|à|en}, année de naissance, ddn
     es: fecha {de|} nacimiento, f nacimiento, fecha nac, f nac, nacido, nacida, nació, año de nacimiento
-    it: data {di|} nascita, nato, nata, anno di nascita
+    it: data {di|} nascita, {nato|nata} {il|a|nel}, anno di nascita
     nl: geboortedatum, geboortejaar
 
 phone:
@@ -97,6 +97,7 @@ card:
     es: tarjeta de {crédito|débito}, número de tarjeta
     it: carta di credito, numero {di|} carta
     nl: "kaart #"
+  weak: {en: "card, card on file", de: karte, fr: carte, es: tarjeta, it: carta, nl: "pas #"}
 
 bank-account:
   sure:
@@ -106,10 +107,11 @@ bank-account:
     es: número de cuenta, cuenta bancaria
     it: numero {di|} conto, conto corrente
     nl: "rekening #, bankrekening"
+  weak: {en: "account, account id, acct", de: konto, fr: compte, es: cuenta, it: conto}
 
 national-id:
   sure:
-    en: "national {id|identity|identification} {#|}, {id|identity} card {#|}, personal {id|identification} #, residence permit #, pps #"
+    en: "national {id|identity|identification} {#|}, {id|identity} card {#|}, personal {id|identification} #, residence permit #, pps #, pesel"
     de: "{ausweis|personalausweis|perso|identitätskarten|aufenthaltstitel|azr} #, personalausweis, ausweis, identitätskarte"
     fr: carte {nationale|} d identité, cni, numéro de registre national, titre de séjour
     es: dni, d n i, nie, nif, documento {nacional|} de identidad
@@ -133,7 +135,7 @@ social-security:
 
 health-insurance:
   sure:
-    en: "nhs {#|}, chi #, {medicare|medicaid|health insurance|health plan|health card} #, ehic"
+    en: "nhs {#|}, chi #, {medicare|medicaid|health|health insurance|health plan|health card} #, ehic"
     de: "{versicherten|krankenversicherten|krankenversicherungs|kv|egk|krankenkassen} #"
     fr: carte vitale, numéro d assuré
     es: tarjeta sanitaria, cipa, cip
@@ -169,7 +171,7 @@ staff-number:
 
 patient-number:
   sure:
-    en: "{patient|pat|hospital|medical record} #, mrn, patient code"
+    en: "{patient|pat|hospital|clinic|medical record} #, mrn, patient code"
     de: "{patienten|bewohner|klienten} #"
     fr: "ipp, # {de|du|} patient"
     es: "nhc, # {de|} {paciente|historia clínica}"
@@ -181,7 +183,7 @@ member-number:
     en: "{member|membership|student|pupil|matriculation|voter|inmate|prisoner|donor|loyalty|frequent flyer} #"
     de: "{mitglieds|mitglieder|mitglied|matrikel|schüler|studenten|spender|gefangenen} #"
     fr: "# {d|de|} {adhérent|étudiant|membre|allocataire}"
-    es: "# {de|} {socio|estudiante|afiliado|colegiado}, n col, no col"
+    es: "# {de|} {socio|estudiante|afiliado}"
     it: "# {di|} tessera, codice socio"
     nl: "{lid|lidmaatschaps|leerling|studenten} #"
 
@@ -193,6 +195,7 @@ customer-number:
     es: "{#|código} {de|} cliente"
     it: codice cliente
     nl: "{klant|klanten} #"
+  weak: {en: customer, de: kunde}
 
 insurance-number:
   sure:
@@ -202,6 +205,25 @@ insurance-number:
     es: "# de póliza"
     it: "# {di|} polizza"
     nl: "polis #"
+  weak: {en: "policy, insurance", de: "police, versicherung", es: póliza, it: polizza}
+
+case-number:
+  sure:
+    en: "{case|claim|custody|file|benefit|pension} {number|no|ref|reference}, home office reference"
+    de: "aktenzeichen, geschäftszeichen, {fall|schaden|aufnahme|kindergeld|bg} {nummer|nr}"
+    fr: "# de {dossier|sinistre}"
+    es: "# de {expediente|siniestro}, episodio"
+    it: "# {di|} {pratica|sinistro}"
+    nl: "{dossier|zaak|schade} #"
+
+professional-number:
+  sure:
+    en: "npi, dea {#|}, {bar|gmc|nmc} #, nmc pin"
+    de: "lanr, arzt #"
+    fr: "rpps, # adeli"
+    es: "# {de|} colegiado, {n|no} col"
+    nl: "big #"
+  weak: {en: "{licence|license} {#|}, badge"}
 
 person-key:
   sure:
@@ -215,7 +237,7 @@ person-key:
 licence-plate:
   shape: '[a-z]{1,3}[ -]{1,2}[a-z]{0,3}[ -]?\d{1,6}[ -]?[a-z]{0,3}|[a-z]{2}\d{2,3} ?[a-z]{2,3}|\d{1,4}[ -]?[a-z]{2,3}[ -]?\d{0,4}'
   sure:
-    en: "{licence|license|number|registration} plate, vehicle registration"
+    en: "{licence|license|number|registration} plate, vehicle {registration|reg}"
     de: kennzeichen, kontrollschild
     fr: immatriculation
     it: targa
@@ -639,7 +661,7 @@ ethnicity:
     es: etnia, {origen|grupo} étnico
     it: origine etnica
     nl: etniciteit, etnische {afkomst|achtergrond}
-  weak: {en: race, es: raza, it: razza}
+  weak: {en: "race, origin, heritage", de: "herkunft, abstammung", fr: origine, es: "raza, origen", it: razza, nl: afkomst}
 
 orientation:
   open: yes

@@ -37,7 +37,12 @@ placeholders: >-
   nome, cognome, utente, esempio, naam, voornaam, achternaam, uw, jouw, gebruiker, voorbeeld
 
 # Stock people of manuals and forms; somebody may really be called so.
-stock_names: doe, jdoe, johndoe, janedoe, mustermann, musterfrau, bloggs, alice, bob
+stock_names: doe, jdoe, johndoe, janedoe, mustermann, musterfrau, bloggs
+
+# With one of these, two words joined by a dot may be a department as well as a person.
+unlike_names: >-
+  *ing, *ung, *ungen, *tion, *tions, *ment, *ments, *ies, *ship, *ance, *ity, *eingang, *schutz, *wesen, *haus, *werk, *center, *centre,
+  north, south, east, west, nord, süd, ost, mitte, uk, us, eu, de, ch, emea, europe, global, depot, source, berlin, hamburg, münchen, köln, wien, zürich, london, paris, madrid
 
 private_domains: >-
   gmail, googlemail, yahoo, ymail, hotmail, outlook, live, msn, icloud, me, mac, aol, proton, protonmail, pm, gmx, web, t-online, freenet, posteo, mailbox, arcor,
