@@ -98,6 +98,9 @@ def test_one_column_under_a_label(read_one):
         "Name:\tIda Roth\nOrt:\tBonn\nDiagnose:\tAsthma\n",
         "int a = 1;\nint b = 2;\nreturn a + b;\n",
         "2024-05-01 10:00:00,123 INFO start\n2024-05-01 10:00:01,456 INFO stop\n" * 3,
+        "<ida> are you there?\n<jan> yes\n",
+        "<!-- draft -->\n# Notes\n",
+        "f(a=1, b=2, 7)\nf(a=3, b=4, 8)\nf(a=5, b=6, 9)\n",
         "[1] See above.\n[2] See below.\n",
     ],
 )

@@ -88,13 +88,15 @@ def _score(rows: list[list[str]], separator: str, named: bool) -> float:
     labels = sum(map(is_label, body[0])) if has_header else 0
     terse = all(len(cell.split()) <= 4 and not cell.endswith(("!", ":")) for cell in body[0])
     clear_header = labels >= 2 and 2 * labels >= len(body[0]) and terse
-    if clear_header:  # programs drop the empty cells at the end of a row
+    if clear_header or (has_header and named):  # programs drop the empty cells at the end of a row
         even = max(even, 0.9 * sum(len(row) > 1 for row in body) / len(body))
     if separator in _RARE_SEPARATORS:
         return 0.1 if clear_header and widths[len(body[0])] == len(body) else 0
     if even < (0.5 if named else 0.7 if clear_header else 0.9):
         return 0
-    if not named and (titles > len(body) + 3 or not _is_tabular(body, separator, clear_header)):
+    above = [separator.join(row) for row in rows[:titles] if any(row)]
+    is_article = len(above) > len(body) + 3 or any(len(line.split()) > 30 for line in above)
+    if not named and (is_article or not _is_tabular(body, separator, clear_header)):
         return 0
     # Decimal commas make a semicolon table look like a comma table too, but never its header.
     return even * (2 if has_header else 1) + min(width, 20) / 100 + 0.25 * (separator != ",")
@@ -109,6 +111,9 @@ def _is_tabular(body: list[list[str]], separator: str, clear_header: bool) -> bo
     if sum(row[0].endswith(":") or ": " in row[0] for row in body) > len(body) / 2:
         return False  # a filled-in form
     columns = list(zip(*(row for row in body if len(row) > 1), strict=False))
+    cells = [cell for column in columns for cell in column]
+    if separator in ",;" and sum(map(_is_code, cells)) > len(body) / 2:
+        return False
     typed = any(
         sum(is_value(cell) and len(cell.split()) <= 1 + len(cell) // 4 for cell in column[1:])
         >= 0.8 * len(column[1:])
@@ -118,13 +123,14 @@ def _is_tabular(body: list[list[str]], separator: str, clear_header: bool) -> bo
     )
     if typed:
         return len(body) >= 3 or len(columns) >= 3 or separator != ","
-    cells = [cell for column in columns for cell in column]
-    if any(mark in cell for cell in cells for mark in "={}"):
-        return False
     short = sum(len(cell.split()) <= 3 and not cell.endswith(".") for cell in cells) / len(cells)
     if separator in ",;":
         return short >= 0.8 and len(body) >= 3 and (len(columns) >= 3 or separator == ";")
     return short >= 0.5 and len(body) >= 3
+
+
+def _is_code(cell: str) -> bool:
+    return cell.count("(") != cell.count(")") or (cell.count("=") > 0 and "://" not in cell)
 
 
 def _single_column(start: str, named: bool) -> Dialect | None:

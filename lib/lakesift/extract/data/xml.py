@@ -33,6 +33,14 @@ class _Element:
     sheet: Sheet | None = None
 
 
+def is_xml(start: str, name: str) -> bool:
+    """Chat logs and Markdown can start with an angle bracket too."""
+    body = re.sub(r"^(\s*<!--.*?-->){1,20}", "", start, flags=re.S).lstrip()
+    if body.startswith(("<?xml", "<!")):
+        return True
+    return body.startswith("<") and ("</" in body or "/>" in body)
+
+
 def read(document: Document) -> None:
     tree, chunks = _Tree(document), document.chunks()
     parser = expat.ParserCreate("utf-8")

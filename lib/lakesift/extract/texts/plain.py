@@ -18,7 +18,7 @@ def read(document: Document) -> None:
 def is_yaml(start: str, name: str) -> bool:
     if name.lower().endswith((".yaml", ".yml")):
         return bool(_YAML_LINE.match(start))
-    if not _YAML_START.match(start[:2000]):
+    if not _YAML_START.match(start[:2000]) or "\n" not in start.strip():
         return False
     return all(map(_YAML_LINE.match, start[:4000].split("\n")[:-1]))
 
