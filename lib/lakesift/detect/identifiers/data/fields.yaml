@@ -112,7 +112,7 @@ bank-account:
 national-id:
   sure:
     en: "national {id|identity|identification} {#|}, {id|identity} card {#|}, personal {id|identification} #, residence permit #, pps #, pesel"
-    de: "{ausweis|personalausweis|perso|identitätskarten|aufenthaltstitel|azr} #, personalausweis, ausweis, identitätskarte"
+    de: "{ausweis|personalausweis|identitätskarten|aufenthaltstitel|azr} #, perso {nummer|nr}, personalausweis, ausweis, identitätskarte"
     fr: carte {nationale|} d identité, cni, numéro de registre national, titre de séjour
     es: dni, d n i, nie, nif, documento {nacional|} de identidad
     it: carta {d|di} identità
