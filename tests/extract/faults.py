@@ -11,6 +11,8 @@ from pathlib import Path
 
 from lakesift.errors import ReadError
 
+_LEAKED = []
+
 
 def with_bad_parser(data):
     """Makes the text reader obey words in the text, after it has reported that text."""
@@ -32,6 +34,8 @@ def _obey(document):
         hoard = []
         for _ in range(100):
             hoard.append(b"x" * (20 << 20))
+    elif order == "LEAK":
+        _LEAKED.append(b"x" * (150 << 20))
     elif order == "RAISE":
         raise ValueError(text)
     elif order == "PRINT":

@@ -55,14 +55,31 @@ def test_json_keeps_digits_and_repeated_keys(read_one):
 def test_lists_of_lists_and_of_named_values(read_one):
     assert read_one('[["name", "city"], ["Ida", "Bonn"]]').rows == [{"name": "Ida", "city": "Bonn"}]
     fields = [{"name": "Patient", "value": "Ida"}, {"name": "Religion", "value": "none"}]
-    found = read_one(json.dumps([{"f": fields}] * 2))
-    assert found.rows[0] == {"f.Patient": "Ida", "f.Religion": "none"}
+    assert read_one(json.dumps({"f": fields})).rows == [{"f.Patient": "Ida", "f.Religion": "none"}]
 
 
 def test_a_bad_line_among_json_lines_is_text(read_one):
     found = read_one('{"a": "x"}\n{"a": "y"}\n\n{"a": "M\\u00fcller\n{"a": "z"}\n')
     assert [block.line_start for block in found.blocks] == [1, 4, 5]
     assert "Müller" in found.prose
+
+
+def test_comments_and_trailing_commas_do_not_break_up_records(read_one):
+    text = "// by Jan\n" + json.dumps(PEOPLE, indent=1).replace('"\n }', '", /* ok */\n }')
+    found = read_one(text)
+    assert (found.rows, found.prose[:10]) == (PEOPLE, "// by Jan\n")
+    assert read_one("".join(json.dumps(person) + ",\n" for person in PEOPLE)).rows == PEOPLE
+
+
+def test_a_large_object_of_records(read_one):
+    found = read_one(json.dumps({f"u{record['id']}": record for record in MANY}))
+    assert found.rows == [{"key": f"u{record['id']}", **record} for record in MANY]
+
+
+def test_a_giant_cell_comes_as_pieces_of_its_line(read_one):
+    found = read_one(as_parquet(pa.table({"note": ["a", "word " * 2_000_000 + "Ida Roth", "b"]})))
+    assert max(len(cell) for row in found.rows for cell in row.values()) < 1000
+    assert (found.blocks[-2].line_start, found.prose[-9:]) == (2, "Ida Roth\n")
 
 
 def test_deep_nesting_and_giant_strings(read_one):

@@ -64,6 +64,11 @@ def test_memory_is_capped(extractor):
     assert read_with(extractor, LETTER)[""].status == "ok"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_leak_does_not_count_against_later_files(extractor):
+    assert [misread(extractor, b"LEAK a")[""].status for _ in range(3)] == ["ok"] * 3
+
+
 def test_the_members_after_a_crash_are_read_and_none_twice(extractor):
     inner = as_zip({"a": "first", "b": "CRASH second", "c": "third"})
     found = misread(extractor, as_mail(attachments={"x": inner, "y": b"CRASH", "z": b"last"}))
@@ -108,6 +113,20 @@ def test_a_killed_owner_leaves_no_process_and_no_scratch_file(tmp_path):
         finally:
             owner.kill()
     wait_until(lambda: not (is_running(parser) or is_running(helper) or os.path.exists(scratch)))
+
+
+def test_scratch_folders_that_nobody_holds_are_removed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with Extractor(Settings()) as first, Extractor(Settings()) as second:
+        read_with(first, LETTER)
+        (live,) = tmp_path.iterdir()
+        abandoned = tmp_path / "lakesift-parser-old"
+        abandoned.mkdir()
+        for folder in live, abandoned:
+            os.utime(folder, (0, 0))
+        read_with(second, LETTER)
+        assert (live.exists(), abandoned.exists()) == (True, False)
+    assert not list(tmp_path.iterdir())
 
 
 def test_modules_in_the_current_folder_are_not_run(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from lakesift.extract.lines import clean
+from lakesift.extract.lines import BLOCK_CHARS, clean
 
 # UTF-8 lead bytes of what `clean` would change: line ends, zeros and combining accents.
 _SUSPECT = (b"\r", b"\0", b"\x0b", b"\x0c", b"\xcc", b"\xcd")
@@ -29,6 +29,18 @@ def string_column(values: Sequence[str | None]) -> pa.Array:
         return pa.array(values, pa.string())
     except UnicodeEncodeError:  # lone surrogates
         return pa.array([value and clean(value) for value in values], pa.string())
+
+
+def without_giants(column: pa.Array, giants: list[tuple[int, str]]) -> pa.Array:
+    """Move cells that would burst a block to `giants`, with their row. Their start stays."""
+    if column.nbytes <= 4 * BLOCK_CHARS:
+        return column
+    cells = column.to_pylist()
+    found = [(row, cell) for row, cell in enumerate(cells) if cell and len(cell) > BLOCK_CHARS]
+    for row, cell in found:
+        cells[row] = cell[:200]
+    giants += found
+    return pa.array(cells, pa.string()) if found else column
 
 
 def clean_column(column: pa.Array) -> pa.Array:

@@ -1,9 +1,15 @@
-"""Messages between the Extractor and its parser process."""
+"""Messages between the Extractor and its parser process.
+
+Besides events, the parser sends None for "still working", a string for the open document's format,
+and RETIRE to be replaced after the current file.
+"""
 
 import pickle
 import socket
 import struct
 from typing import Any
+
+RETIRE = 0
 
 _LENGTH = struct.Struct("<Q")
 

@@ -7,9 +7,12 @@ import resource
 import socket
 import sys
 import time
+from functools import partial
+from typing import IO
 
-from lakesift.extract.channel import Channel
+from lakesift.extract.channel import RETIRE, Channel
 from lakesift.extract.document import Job
+from lakesift.extract.guard import private_bytes
 from lakesift.extract.limits import Budget
 from lakesift.extract.walk import read_file, read_member
 from lakesift.settings import Settings
@@ -46,13 +49,22 @@ def serve(connection: int, memory_bytes: int) -> None:
         if time.monotonic() - last_sent > interval:
             send(None)
 
+    fresh = private_bytes(os.getpid())
     send(None)
     while True:
         opener, name, size, skip = channel.receive()
         last_sent = time.monotonic()
         budget = Budget(settings.limits, size or 0)
         job = Job(settings, budget, send, progress, send, read_member, skip)
-        send(read_file(job, lambda: pickle.loads(opener)(), name, size))  # noqa: B023
+        end = read_file(job, partial(_open, opener), name, size)
+        # What one file's parser leaked must not count against the next file.
+        if private_bytes(os.getpid()) > fresh + (memory_bytes - fresh) // 4:
+            send(RETIRE)
+        send(end)
+
+
+def _open(opener: bytes) -> IO[bytes]:
+    return pickle.loads(opener)()
 
 
 def _limit(kind: int, value: int) -> None:

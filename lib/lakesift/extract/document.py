@@ -11,7 +11,7 @@ from typing import IO
 import pyarrow as pa
 
 from lakesift.errors import ReadError
-from lakesift.extract.cells import clean_column
+from lakesift.extract.cells import clean_column, without_giants
 from lakesift.extract.encoding import decode_stream, is_binary
 from lakesift.extract.failures import explain
 from lakesift.extract.limits import MB, Budget, past_limit
@@ -146,9 +146,14 @@ class Document:
             return
         self.anything_read = True
         labels = tuple(" ".join(clean(name).split()) for name in names)
-        cells = tuple(map(clean_column, columns))
-        self.job.emit(TableBlock(labels, cells, self.line, page, section and clean(section)))
-        self.line += len(columns[0])
+        giants: list[tuple[int, str]] = []
+        cells = tuple(clean_column(without_giants(column, giants)) for column in columns)
+        first = self.line
+        self.job.emit(TableBlock(labels, cells, first, page, section and clean(section)))
+        for row, text in giants:
+            self.line = first + row
+            self.text(clean(text).replace("\n", " "), page=page, section=section)
+        self.line = first + len(columns[0])
 
     def member(self, name: str, content: Content, size: int | None = None) -> None:
         """Read an attachment or archive member, which gets a row and a status of its own.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from lakesift.errors import ReadError
+from lakesift.extract.channel import RETIRE
 from lakesift.extract.failures import failed
 from lakesift.extract.guard import OUT_OF_MEMORY
 from lakesift.extract.limits import past_limit
@@ -34,7 +35,7 @@ class Extractor:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._process: ParserProcess | None = None
-        self._busy = False
+        self._reusable = False
 
     def __enter__(self) -> "Extractor":
         return self
@@ -71,6 +72,7 @@ class Extractor:
             document.blocks_to_drop = document.blocks
         skip = frozenset(member for document in stack for member in document.members_done)
         depth = 0  # below the top of the stack while a restarted parser finds its way back
+        retiring = False
         try:
             process = self._submit((*request, skip))
             while stack:
@@ -88,10 +90,10 @@ class Extractor:
                         yield _give_up(stack, _CRASH, None)
                     _pop(stack)
                     depth -= 1
-                    self._busy = bool(stack)
+                    self._reusable = not (stack or retiring)
                     yield message
-                elif message is None:
-                    continue
+                elif message is None or message == RETIRE:
+                    retiring |= message == RETIRE
                 elif current.blocks_to_drop:
                     current.blocks_to_drop -= 1
                 else:
@@ -109,15 +111,15 @@ class Extractor:
         return None
 
     def _submit(self, request: tuple[object, ...]) -> ParserProcess:
-        if self._process and not self._busy:  # busy: the caller abandoned the last file
+        reusable, self._reusable = self._reusable, False  # until this file is read to its End
+        if self._process and reusable:
             try:
                 self._process.channel.send(request)
-                self._busy = True
                 return self._process
             except OSError:  # it died while idle, which is not this file's fault
                 pass
         self._stop()
-        self._process, self._busy = ParserProcess(self._settings), True
+        self._process = ParserProcess(self._settings)
         self._process.channel.send(request)
         return self._process
 

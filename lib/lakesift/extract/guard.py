@@ -6,19 +6,26 @@ that has started, and removes the scratch folder. It imports next to nothing, to
 """
 
 import contextlib
+import fcntl
+import glob
 import os
 import select
 import shutil
 import signal
 import sys
 import tempfile
+import time
 
 OUT_OF_MEMORY = 3  # exit code
+_PREFIX = "lakesift-parser-"
 
 
 def main(connection: int, memory_bytes: int) -> None:
     owner = os.getppid()
-    scratch = tempfile.mkdtemp(prefix="lakesift-")
+    _remove_abandoned_folders()
+    scratch = tempfile.mkdtemp(prefix=_PREFIX)
+    with contextlib.suppress(OSError):
+        fcntl.flock(os.open(scratch, os.O_RDONLY), fcntl.LOCK_EX)  # held for life
     parser = os.fork()
     if parser == 0:
         try:
@@ -35,7 +42,8 @@ def main(connection: int, memory_bytes: int) -> None:
     try:
         # Standard input is a pipe from the owner: any byte, or its end, means stop.
         while not select.select([0], [], [], 0.2)[0] and os.getppid() == owner:
-            if _private_bytes(parser) > memory_bytes:
+            # Some sandboxes accept the parser's own resource limit, and do not enforce it.
+            if private_bytes(parser) > memory_bytes:
                 sys.exit(OUT_OF_MEMORY)
     finally:
         for kill in (os.killpg, os.kill):
@@ -45,8 +53,22 @@ def main(connection: int, memory_bytes: int) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _private_bytes(pid: int) -> int:
-    """For sandboxes that accept the parser's own resource limit and do not enforce it."""
+def _remove_abandoned_folders() -> None:
+    """Those of guards that died with their machine or container. A live guard locks its folder."""
+    for folder in glob.glob(os.path.join(glob.escape(tempfile.gettempdir()), _PREFIX + "*")):
+        with contextlib.suppress(OSError):
+            handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            try:
+                found = os.fstat(handle)
+                if found.st_uid == os.getuid() and found.st_mtime < time.time() - 60:
+                    fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    shutil.rmtree(folder, ignore_errors=True)
+            finally:
+                os.close(handle)
+
+
+def private_bytes(pid: int) -> int:
+    """Resident memory that is the process's own; zero where there is no /proc."""
     try:
         with open(f"/proc/{pid}/statm") as file:
             resident, shared = file.read().split()[1:3]

@@ -116,7 +116,8 @@ _XML_PROLOG = r"\s*(<\?xml[^>]*>\s*)?(<!--[\s\S]{0,4000}?-->\s*){0,3}"
 _HTML_TAGS = "html|head|body|meta|title|link|div|p|h[1-6]|span|br|ul|a|b|font|center|style|script"
 _HTML = rf"{_XML_PROLOG}<(!doctype html|({_HTML_TAGS})[\s/>]|table[^<]*<(t[rhb]|col|caption))"
 _XML = r"\s*<([?!]|[^\W\d][\w:.-]*[\s/>])"
-_JSON = r"""\s*(\{\s*["}]|\[\s*([\[{"\]]|-?\d+\s*,))"""
+_JSON_COMMENTS = r"\s*((//|```).*\n\s*|/\*[^*]*\*/\s*){0,20}"
+_JSON = _JSON_COMMENTS + r"""(\{\s*["}]|\[\s*([\[{"\]]|-?\d+\s*,))"""
 MBOX_SEPARATOR = (
     r"From (\S*) +\w{3},? +(\w{3} +\d\d?|\d\d? \w{3} \d{4}) \d\d?:\d\d[\w :+-]{0,24}\r?\n"
 )
@@ -130,7 +131,7 @@ TEXTS = (
     Format("html", "texts.html:read", text=_HTML),
     Format("xml", "data.xml:read", text=_XML, test="data.xml:is_xml", streams=True),
     Format("ipynb", "texts.notebook:read", text=r'\s*\{\s*"(cells"\s*:\s*\[\s*\{|nbformat")'),
-    Format("jsonl", "data.json:read_lines", text=r"\s*\{", test="data.json:is_lines", streams=True),
+    Format("jsonl", "data.json:read_lines", text=_JSON, test="data.json:is_lines", streams=True),
     Format("json", "data.json:read", text=_JSON, streams=True),
     Format("sql", "data.sql:read", test="data.sql:is_dump", streams=True),
     Format("yaml", "texts.plain:read_yaml", test="texts.plain:is_yaml", streams=True),

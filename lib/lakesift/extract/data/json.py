@@ -17,13 +17,19 @@ _DECODER = json.JSONDecoder(
     object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
 )
 _BETWEEN_VALUES = re.compile(r"[\s,:\x1e]*")
+_COMMENT = re.compile(r"(//|#|```)[^\n]*|/\*.*?\*/", re.S)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[nrt\"/\\])")
-_TOO_LONG = object()
+_ENDS = ("]", "}", "")
+_UNPARSED = object()
 
 
 def is_lines(start: str, name: str) -> bool:
+    while comment := _COMMENT.match(start):
+        start = start[comment.end() :].lstrip()
     first, _, rest = start.strip().partition("\n")
-    return first.rstrip().endswith("}") and rest.lstrip().startswith("{")
+    return (
+        first.startswith("{") and first.rstrip(" ,").endswith("}") and rest.lstrip().startswith("{")
+    )
 
 
 def read_lines(document: Document) -> None:
@@ -32,12 +38,9 @@ def read_lines(document: Document) -> None:
     for block in blocks_of_lines(document.chunks()):
         *lines, piece = block.split("\n")
         for line in lines:
-            try:
-                value = _TOO_LONG if in_long_line else _DECODER.decode(line) if line else None
-            except (ValueError, RecursionError):
-                value = _TOO_LONG
+            value = _UNPARSED if in_long_line else _line_value(line)
             in_long_line = False
-            if value is _TOO_LONG:
+            if value is _UNPARSED:
                 records.flush()
                 document.text(_unescaped([line]))
             else:
@@ -48,6 +51,13 @@ def read_lines(document: Document) -> None:
             document.line -= 1
             in_long_line = True
     records.flush()
+
+
+def _line_value(line: str) -> Any:
+    try:
+        return _DECODER.decode(line.rstrip(" ,")) if line else None
+    except (ValueError, RecursionError):
+        return _UNPARSED
 
 
 def read(document: Document) -> None:
@@ -63,6 +73,7 @@ def read_json(document: Document, chunks: Iterator[str]) -> None:
         records.flush()
         document.text(_unescaped(cursor.rest()))
     records.flush()
+    document.text(cursor.comments, section="comment")
 
 
 class _Cursor:
@@ -72,26 +83,31 @@ class _Cursor:
         self._chunks = chunks
         self._text = ""
         self._position = 0
+        self.comments: list[str] = []  # not JSON, but people write them
 
     def peek(self) -> str:
         """The next character that matters, or "" at the end."""
         while True:
             self._fill()
             gap = _BETWEEN_VALUES.match(self._text, self._position)
-            if not gap or gap.end() == self._position:
+            if gap and gap.end() > self._position:
+                self._position = gap.end()
+            elif comment := _COMMENT.match(self._text, self._position):
+                self.comments.append(comment[0] + "\n")
+                self._position = comment.end()
+            else:
                 return self._text[self._position : self._position + 1]
-            self._position = gap.end()
 
     def step(self) -> None:
         self._position += 1
 
     def value(self) -> Any:
-        """The next value, or _TOO_LONG for an array or object that has to be entered."""
+        """The next value, or _UNPARSED for an array or object that has to be entered."""
         try:
             value, self._position = _DECODER.raw_decode(self._text, self._position)
         except (ValueError, RecursionError):
             if self.peek() in ("[", "{"):
-                return _TOO_LONG
+                return _UNPARSED
             raise ValueError from None
         return value
 
@@ -115,7 +131,7 @@ def _read_value(
     cursor: _Cursor, records: Records, document: Document, name: str, depth: int
 ) -> None:
     value = cursor.value()
-    if value is _TOO_LONG:
+    if value is _UNPARSED:
         _enter(cursor, records, document, name, depth)
     else:
         records.add_document(value, name)
@@ -125,39 +141,57 @@ def _enter(cursor: _Cursor, records: Records, document: Document, name: str, dep
     """Read an array or object that is too long for the window, or broken, entry by entry."""
     if depth > 50:
         raise ValueError
-    is_array = cursor.peek() == "["
+    read_entries = _read_items if cursor.peek() == "[" else _read_fields
     cursor.step()
-    while cursor.peek() not in ("]", "}", ""):
-        key = "" if is_array else cursor.value()
-        if not isinstance(key, str):
-            records.add(None if key is _TOO_LONG else key, name)
-            raise ValueError
-        try:
-            cursor.peek()
-            value = cursor.value()
-        except ValueError:
-            records.flush()
-            document.text(key)
-            raise
-        if value is _TOO_LONG:
-            if is_data_key(key):
-                records.add(key, dotted(name, "key"))
-                key = ""
-            _enter(cursor, records, document, dotted(name, key), depth + 1)
-        elif is_array and is_flat_list(value):
+    read_entries(cursor, records, document, name, depth + 1)
+    cursor.step()
+
+
+def _read_items(
+    cursor: _Cursor, records: Records, document: Document, name: str, depth: int
+) -> None:
+    while cursor.peek() not in _ENDS:
+        value = cursor.value()
+        if value is _UNPARSED:
+            _enter(cursor, records, document, name, depth)
+        elif is_flat_list(value):
             records.flush()
             read_rows(document, chain([value], _flat_lists(cursor, records, name)))
-        elif is_array:
-            records.add(value, name)
-        elif isinstance(value, tuple) and not is_data_key(key):
-            records.add((("key", key), *value), name)  # an object this long is a collection
         else:
-            records.add_entry(key, value, name)
-    cursor.step()
+            records.add(value, name)
+
+
+def _read_fields(
+    cursor: _Cursor, records: Records, document: Document, name: str, depth: int
+) -> None:
+    fields: list[tuple[str, Any]] = []
+
+    def flush() -> None:
+        if fields:
+            records.add_document(tuple(fields), name)
+        fields.clear()
+
+    try:
+        while cursor.peek() not in _ENDS:
+            if cursor.peek() != '"':
+                raise ValueError
+            key = cursor.value()
+            fields.append(("", key))  # if no value follows, it may have been one itself
+            cursor.peek()
+            value = cursor.value()
+            fields[-1] = (key, None if value is _UNPARSED else value)
+            if value is _UNPARSED:
+                flush()
+                inner = name if is_data_key(key) else dotted(name, key)
+                _enter(cursor, records, document, inner, depth)
+            elif len(fields) >= 100:
+                flush()
+    finally:
+        flush()
 
 
 def _flat_lists(cursor: _Cursor, records: Records, name: str) -> Iterator[list[Any]]:
-    while cursor.peek() == "[" and (value := cursor.value()) is not _TOO_LONG:
+    while cursor.peek() == "[" and (value := cursor.value()) is not _UNPARSED:
         if is_flat_list(value):
             yield value
         else:

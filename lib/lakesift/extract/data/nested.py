@@ -70,11 +70,10 @@ class Records:
                 self.add(rest, name)
             for key, item in pairs:
                 if _longest_list(item):
-                    self.add_entry(key, item, name)
+                    self._add_entry(key, item, name)
 
-    def add_entry(self, key: str, value: Any, name: str) -> None:
-        """One entry of an object that is not a record."""
-        if is_data_key(key) or not isinstance(value, list | tuple | dict):
+    def _add_entry(self, key: str, value: Any, name: str) -> None:
+        if is_data_key(key):
             self.add(((key, value),), name)
         else:
             self.flush()
@@ -150,6 +149,10 @@ def _named_value(value: Any) -> Iterable[tuple[str, Any]]:
     return pairs
 
 
+def _is_named_value(value: Any) -> bool:
+    return isinstance(value, tuple | dict) and len(value) == 2 and len([*_named_value(value)]) == 1
+
+
 def _leaves(value: Any) -> Iterable[str]:
     pending = [value]
     while pending:
@@ -163,6 +166,8 @@ def _leaves(value: Any) -> Iterable[str]:
 def _longest_list(value: Any, depth: int = 0) -> int:
     """The most records that any list or keyed collection in this value holds."""
     if isinstance(value, list):
+        if 2 * sum(map(_is_named_value, value[:_MOST_JOINED])) >= len(value):
+            return 0  # the fields of one record
         return len(value) if any(isinstance(item, list | tuple | dict) for item in value) else 0
     if not isinstance(value, tuple | dict) or depth > 20:
         return 0

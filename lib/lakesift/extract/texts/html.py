@@ -101,6 +101,7 @@ class _Page(HTMLParser):
     def close(self) -> None:
         # Newer Pythons drop a tag that never closes, and with it the rest of the page.
         rest, self.rawdata = self.rawdata, ""
+        self._raw = self._raw and "script"
         self.handle_data(unescape(rest))
         self._end_table()
         self._flush()

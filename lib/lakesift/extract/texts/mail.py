@@ -16,7 +16,7 @@ from lakesift.extract.texts.html import read_html
 ENVELOPE_HEADER = "X-Envelope-From"
 
 _HEADER_LINES = re.compile(r"\s*(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
-_ONLY_IN_MAIL = frozenset(("received", "message-id", "mime-version", "content-type", "return-path"))
+_ONLY_IN_MAIL = frozenset(("message-id", "mime-version", "content-type", "return-path"))
 # Routing and signing. Their servers' addresses and ids look like personal data, and are not.
 _TECHNICAL = re.compile(
     r"(x-)?(received|authentication-results|user-agent|mailer)|message-id|in-reply-to|references"
