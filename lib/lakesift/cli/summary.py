@@ -22,7 +22,7 @@ def print_summary(run: RunSummary, results: str) -> None:
         f"({size(run.bytes_scanned)}), {run.files_unchanged:,} unchanged. "
         f"{run.files_excluded:,} excluded, {run.files_removed:,} removed."
     )
-    tiers = {tier: run.tier_counts.get(tier, 0) for tier in reversed(TIERS)}
+    tiers: dict[str, int] = {tier: run.tier_counts.get(tier, 0) for tier in reversed(TIERS)}
     if unread := sum(run.status_counts.values()) - sum(tiers.values()):
         tiers["(unread)"] = unread
     _counts("Tier", tiers.items())

@@ -92,7 +92,7 @@ def _due(listed: DataFrame, earlier: DataFrame, run: Run, model_version: str) ->
     pending = was("status") == "pending"
     changed = ~F.col("version").eqNullSafe(was("version")) | (pending & was("tier").isNull())
     # A retry of a full run need not repeat what its earlier attempts finished.
-    forced = F.lit(run.full) & ~was("run_id").eqNullSafe(run.id)
+    forced = F.lit(run.full) & ~was("run_id").eqNullSafe(F.lit(run.id))
     outdated = ~was("model_version").eqNullSafe(model_version) | forced
     need = (
         F.when(F.col("kind").isNull(), _VANISHED)

@@ -49,5 +49,5 @@ def _piece(token: str) -> str:
         return re.escape(token)
     negated = token[1] in "!^" and len(token) > 3
     members = token[2:-1] if negated else token[1:-1]
-    ranges = "-".join(re.escape(part) for part in members.split("-"))
+    ranges = "".join("-".join(map(re.escape, span[::2])) for span in re.findall(".-.|.", members))
     return f"(?!/)[{'^' if negated else ''}{ranges}]"

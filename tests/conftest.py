@@ -1,0 +1,77 @@
+"""What all tests share: a closed environment, one Spark session, and S3 servers on loopback."""
+
+import os
+import shutil
+import uuid
+
+import pytest
+
+from support.proxy import Proxy
+from support.s3 import KEY_ID, SECRET, Bucket, moto_server, seaweedfs_server
+
+# No test may find the developer's own AWS account, or look for one on the network.
+for name in [name for name in os.environ if name.startswith("AWS_")]:
+    del os.environ[name]
+os.environ.update(
+    AWS_ACCESS_KEY_ID=KEY_ID,
+    AWS_SECRET_ACCESS_KEY=SECRET,
+    AWS_DEFAULT_REGION="us-east-1",
+    AWS_EC2_METADATA_DISABLED="true",
+    AWS_CONFIG_FILE=os.devnull,
+    AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+    SPARK_LOCAL_IP="127.0.0.1",
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "spark" in item.fixturenames:
+            item.add_marker(pytest.mark.spark)
+
+
+@pytest.fixture(scope="session")
+def spark():
+    """The session that lakesift would start itself, with the S3 jars too."""
+    from lakesift import Settings
+    from lakesift.spark.jars import s3_jars
+    from lakesift.spark.session import spark_session
+
+    with spark_session(Settings(spark={"master": "local[2]"}), extra_jars=[s3_jars()]) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def moto_endpoint(tmp_path_factory):
+    with moto_server(tmp_path_factory.mktemp("moto")) as endpoint:
+        yield endpoint
+
+
+@pytest.fixture(scope="session")
+def seaweedfs_endpoint(tmp_path_factory):
+    if not shutil.which("weed"):
+        pytest.skip("SeaweedFS's `weed` is not on the PATH")
+    with seaweedfs_server(tmp_path_factory.mktemp("seaweedfs")) as endpoint:
+        yield endpoint
+
+
+def _bucket(endpoint):
+    with Proxy(endpoint) as proxy:
+        bucket = Bucket(f"lake-{uuid.uuid4().hex[:12]}", endpoint, proxy)
+        bucket.client.create_bucket(Bucket=bucket.name)
+        yield bucket
+
+
+@pytest.fixture(params=["moto", pytest.param("seaweedfs", marks=pytest.mark.extended)])
+def bucket(request):
+    """A new bucket on each kind of server. lakesift reaches it through `bucket.proxy`."""
+    yield from _bucket(request.getfixturevalue(f"{request.param}_endpoint"))
+
+
+@pytest.fixture
+def moto_bucket(moto_endpoint):
+    yield from _bucket(moto_endpoint)
+
+
+@pytest.fixture
+def real_bucket(seaweedfs_endpoint):
+    yield from _bucket(seaweedfs_endpoint)

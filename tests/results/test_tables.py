@@ -1,0 +1,142 @@
+import json
+from dataclasses import fields, replace
+from datetime import datetime, timedelta, timezone
+
+import pyarrow as pa
+import pytest
+
+from lakesift import RunSummary, Settings, UsageError
+from lakesift.results.folder import TABLES
+from lakesift.results.reviews import Review, append_reviews
+from lakesift.results.runs import read_runs, record_run, settings_json
+from lakesift.results.schema import DOCUMENTS, RUNS
+from lakesift.results.tally import tally
+from lakesift.words import MEMBERS_UNREAD
+from support.lakes import results_at, write_lake
+
+NOW = datetime(2031, 5, 4, tzinfo=timezone.utc)
+
+
+@pytest.fixture
+def results(tmp_path):
+    results = results_at(tmp_path / "my results: 100% #1")
+    results.create_tables({})
+    return results
+
+
+def fill(results, *rows):
+    usual = {"member": "", "row_type": "file", "status": "ok", "tags": [], "version": "v1"}
+    results.write("documents", pa.Table.from_pylist([usual | r for r in rows], DOCUMENTS), "append")
+
+
+def review(tier, minute, content_hash=None, path="/elsewhere", version="v1"):
+    return Review(content_hash, path, "", version, tier, [], "dpo", NOW + timedelta(minutes=minute))
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_tables_are_plain_and_commented(results, name):
+    table = results.table(name)
+    assert table.protocol().min_reader_version == 1
+    assert table.metadata().configuration == {
+        "lakesift.format": "1",
+        "delta.enableDeletionVectors": "false",
+        "delta.columnMapping.mode": "none",
+    }
+    assert all(field.metadata["comment"] for field in table.schema().fields)
+
+
+def test_a_summary_has_the_fields_of_a_runs_row():
+    assert [field.name for field in fields(RunSummary)] == RUNS.names
+
+
+def test_retries_share_a_row_and_dead_runs_are_marked(results):
+    record_run(results, RunSummary("dead", ["/a"], NOW))
+    first = record_run(results, RunSummary("it's", ["/a"], NOW + timedelta(hours=1)))
+    retry = replace(first, started_at=NOW + timedelta(hours=2), tier_counts={"personal": 2})
+    written = record_run(results, retry)
+    dead, retried = read_runs(results)
+    assert (dead.state, dead.finished_at) == ("failed", None)
+    assert retried == written == replace(retry, started_at=first.started_at)
+    assert all(field.metadata["comment"] for field in results.table("runs").schema().fields)
+
+
+def test_stored_settings_hold_no_secret_and_none_of_the_users_words():
+    def stored(word):
+        detection = {
+            "patterns": [{"kind": "badge", "regex": "HUSH-[0-9]+", "context": ["hush"]}],
+            "word_lists": [{"kind": "client", "tag": "name", "words": [word]}],
+            "allow": {"values": ["hush@example.org"], "patterns": ["hush.*"]},
+        }
+        spark = {"conf": {"a.key": "hush"}, "maven_repository": "https://me:hush@repo.example/m2"}
+        s3 = {"endpoint_url": "https://me:hush@s3.example"}
+        return settings_json(Settings(detection=detection, spark=spark, s3=s3, depth="fast"))
+
+    assert "hush" not in stored("Hushwell").lower()
+    assert stored("Hushwell") != stored("Hushby")
+    assert json.loads(stored("Hushwell"))["depth"] == "fast"
+
+
+@pytest.mark.parametrize("name", ["a [1]", "a%20b", "a*", "a`b"])
+def test_a_path_that_delta_cannot_use_is_refused(tmp_path, name):
+    with pytest.raises(UsageError, match="Choose a path without it"):
+        results_at(tmp_path / name)
+
+
+def test_a_users_own_documents_folder_is_not_taken_over(tmp_path):
+    write_lake(tmp_path, {"documents/thesis.parquet": "mine"})
+    with pytest.raises(UsageError, match="no Delta table"):
+        results_at(tmp_path).check_usable()
+
+
+def test_totals_count_files_under_the_sources(results):
+    fill(
+        results,
+        {"path": "/a/1", "tier": "sensitive", "tags": ["name"], "tier_changed_run_id": "old"},
+        {"path": "/a/1", "member": "m", "row_type": "member", "tier": "sensitive"}
+        | {"tier_changed_run_id": "now"},
+        {"path": "/a/2", "status": "corrupt"},
+        {"path": "/a/dir", "row_type": "folder", "status": "unreadable"},
+        {"path": "/ab/3", "tier": "personal"},
+    )
+    counts = tally(results, ["/a"], "now")
+    assert (counts.tiers, counts.tags) == ({"sensitive": 1}, {"name": 1})
+    assert counts.statuses == {"ok": 1, "corrupt": 1}
+    assert counts.fail_on == {"sensitive": 2, "new-sensitive": 1, "personal": 2, "unread": 2}
+
+
+def test_exempt_formats_do_not_count_as_unread_even_inside_an_archive(results):
+    video = {"status": "unsupported", "format": "mp4"}
+    fill(
+        results,
+        {"path": "/a/1"} | video,
+        {"path": "/a/2", "format": "zip", "status": "partial", "status_detail": MEMBERS_UNREAD},
+        {"path": "/a/2", "member": "m", "row_type": "member"} | video,
+    )
+    assert tally(results, ["/a"], "now").fail_on["unread"] == 2
+    assert tally(results, ["/a"], "now", ["mp4"]).fail_on["unread"] == 0
+
+
+def test_the_latest_review_outranks_the_tier(results):
+    fill(
+        results,
+        {"path": "/a/renamed", "tier": "sensitive", "content_hash": "h1"},
+        {
+            "path": "/a/undone",
+            "tier": "sensitive",
+            "content_hash": "h2",
+            "reviewed_tier": "personal",
+        },
+        {"path": "/a/unhashed", "status": "encrypted"},
+        {"path": "/a/lapsed", "status": "encrypted", "version": "v2"},
+    )
+    append_reviews(results, [review("non_personal", 2, "h1"), review("personal", 1, "h2")])
+    append_reviews(results, [review("sensitive", 1, "h1"), review(None, 2, "h2")])
+    append_reviews(results, [review("personal", 1, path=f"/a/{n}") for n in ("unhashed", "lapsed")])
+    counts = tally(results, ["/a"], "now")
+    assert (counts.fail_on["sensitive"], counts.fail_on["personal"]) == (1, 2)
+    corrections = pa.Table.from_batches(counts.corrections).to_pylist()
+    assert {row["path"]: row["reviewed_tier"] for row in corrections} == {
+        "/a/renamed": "non_personal",
+        "/a/undone": None,
+        "/a/unhashed": "personal",
+    }
