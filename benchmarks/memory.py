@@ -116,7 +116,7 @@ def measure(path, reading_only):
         from lakesift.audit.check import check
 
         rows = check(path, Settings())
-        status, peak = next(rows).status, peak_mb("self")
+        status, peak = next(rows).end.status, peak_mb("self")
         rows.close()
     usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     seconds = sum(usage.ru_utime + usage.ru_stime for usage in usages)
