@@ -26,7 +26,9 @@ def test_look_alikes_get_one_spelling(written, plain):
 def test_any_text_keeps_its_lines_and_can_be_encoded():
     draw = random.Random(1)
     for _ in range(500):
-        codes = [draw.choice([10, draw.randrange(0x300), draw.randrange(0x11000)]) for _ in range(40)]
+        codes = [
+            draw.choice([10, draw.randrange(0x300), draw.randrange(0x11000)]) for _ in range(40)
+        ]
         text = "".join(map(chr, codes))
         assert normalise(text).encode().count(b"\n") == text.count("\n")
 

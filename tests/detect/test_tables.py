@@ -46,13 +46,18 @@ def kinds(columns):
         ("Pers.Nr.", "17;18;19", "staff-number"),
         ("patients.id", "a41;a42", "patient-number"),
         ("Patient", "P-001;P-002", "person-key"),
-        ("user_id", "9f1c2b7e-0a41-4c55-9d1e-7a1b2c3d4e5f;0b1c2b7e-0a41-4c55-9d1e-7a1b2c3d4e5f", "person-key"),
+        (
+            "user_id",
+            "9f1c2b7e-0a41-4c55-9d1e-7a1b2c3d4e5f;0b1c2b7e-0a41-4c55-9d1e-7a1b2c3d4e5f",
+            "person-key",
+        ),
         ("Handy", "1715553412;1605553413", "phone"),
         ("x", "+49 171 5553412;0160 5553413", "phone"),
         ("", "ida.roth@nordtal.de;t.wexler@nordtal.de", "email"),
         ("client_ip", "84.132.11.7;91.64.2.19", "ip-address"),
         ("home_address", "8 Orchard Close;12 Mill Lane", "address"),
         ("col7", "86095742719;47036892816;65929970489;57549285017;25768131411", "tax-id"),
+        ("assignee", "tvogtherr;jpenhallow;mbrandl", "user-name"),
         ("username", "tvogtherr;kranich84;mo_b", "user-name"),
     ],
 )
@@ -121,6 +126,7 @@ def test_general_headers_need_fitting_values(header, values):
     [
         {"name": "Hex bolt;Wing nut", "code": "A10.5;B20.1", "weight": "50;60"},
         {"product_name": PEOPLE},
+        {"name": [*PEOPLE[:2], "Hex bolt"], "price": "4;5;6"},
         {"name": "Leeds;Bath", "lat": "53.8008;51.3811", "population": "812000;94000"},
         {"hostname": "web1;web2", "ip": "52.14.3.77;52.14.3.78", "address": "0x7ffe;0x7fff"},
         {
@@ -132,7 +138,10 @@ def test_general_headers_need_fitting_values(header, values):
             "IBAN": "DE89370400440532013000;NL91ABNA0417164300",
         },
         {"firstName": ["Vorname"], "lastName": ["Last name"], "dob": ["Date of birth"]},
-        {"properties.surname.type": ["string"], "properties.surname.description": ["As on the card"]},
+        {
+            "properties.surname.type": ["string"],
+            "properties.surname.description": ["As on the card"],
+        },
         {"phone_verified": "1;0", "has_passport": "1;0", "patient_count": "120;85"},
         {"Vorname": [None, None], "Geburtsdatum": [None, None]},
         {"ts": [str(1719394827103 + 977 * n) for n in range(300)]},
@@ -165,13 +174,35 @@ def test_a_placed_column_counts_fitting_cells_and_still_screens_the_rest(rows):
 
 def test_free_text_and_unplaced_categories_go_to_the_prose_path():
     note = "Off work since\nthe operation in May"
-    columns = {"name": PEOPLE, "note": [None, note, note], "meal_plan": "x;x;x", "diet": "halal;;halal"}
+    columns = {
+        "name": PEOPLE,
+        "note": [None, note, note],
+        "meal_plan": "x;x;x",
+        "diet": "halal;;halal",
+    }
     prose = screen().feed(block(columns)).prose
     assert [(p.position, p.name, p.text, p.lines.tolist()) for p in prose] == [
         (2, "note", "Off work since, the operation in May", [3]),
         (4, "diet", "diet: halal", [2]),
     ]
     assert screen().feed(block({"diet": "halal;vegan"})).prose == []
+
+
+def test_a_lone_name_among_short_cells_goes_to_the_tagger():
+    (prose,) = screen().feed(block({"misc": "shelf 4;ask Petra Kallweit;top row;bin 2"})).prose
+    assert (prose.text, prose.lines.tolist()) == ("ask Petra Kallweit", [3])
+
+
+def test_any_diagnosis_counts_in_a_table_of_patients():
+    assert kinds({"PatientID": "11;12", "Diagnosis": "Gout;Acne"}) == [
+        "patient-number",
+        "diagnosis?",
+    ]
+
+
+def test_a_table_without_a_header_is_judged_by_its_values():
+    columns = [("", PEOPLE), ("", "03.05.1980;12.11.1975;1.2.1990"), ("", "Sikh;Hindu;Sikh")]
+    assert kinds(columns) == ["person", "birth-date?", "denomination?"]
 
 
 def test_a_form_on_its_side_becomes_labelled_lines():
@@ -213,13 +244,41 @@ def test_user_rules_and_allow_lists_reach_cells():
     rule = {"kind": "locker", "regex": r"\d{3}", "context": ["Spind"]}
     tables = screen(patterns=[rule], allow=["Ida Roth"])
     hits = tables.feed(block({"name": PEOPLE, "Spind": "101;;103", "n": "101;102;103"})).hits
-    assert [(hit.kind, hit.lines.tolist()) for hit in hits] == [("person", [3, 4]), ("locker", [2, 4])]
+    assert [(hit.kind, hit.lines.tolist()) for hit in hits] == [
+        ("person", [3, 4]),
+        ("locker", [2, 4]),
+    ]
 
 
 def test_any_table_gives_lines_within_it():
     draw = random.Random(4)
-    headers = ["", "name", "dob", "email", "phone", "religion", "ip", "card", "iban", "ssn", "age", "é.#"]
-    cells = [None, "", " ", "\n", "\r", "\u200b", "😀", "a\nb c d e", "1.2.3.4", "0171 5553412", *PEOPLE]
+    headers = [
+        "",
+        "name",
+        "dob",
+        "email",
+        "phone",
+        "religion",
+        "ip",
+        "card",
+        "iban",
+        "ssn",
+        "age",
+        "é.#",
+    ]
+    cells = [
+        None,
+        "",
+        " ",
+        "\n",
+        "\r",
+        "\u200b",
+        "😀",
+        "a\nb c d e",
+        "1.2.3.4",
+        "0171 5553412",
+        *PEOPLE,
+    ]
     cells += ["ida.roth@nordtal.de", "1980-05-03", "ev", "4539 1488 0343 6467", "Müller", "٣٤٥٦٧٨٩"]
     for _ in range(300):
         rows = draw.choice([0, 1, 3, 9])

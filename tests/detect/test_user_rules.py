@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import pytest
+import yaml
 
 from lakesift.detect.identifiers.finder import IdentifierFinder
 from lakesift.errors import UsageError
@@ -49,6 +52,13 @@ def test_allowed_values_are_no_findings():
     assert found(text, allow=allow) == [("email", "ida.roth@posteo.de", True)]
     assert finder(allow=allow).allowed("IDA ROTH")
     assert not finder(allow=["Ida Roth"]).allowed("Ida Rothe")
+
+
+def test_the_example_in_the_manual_works():
+    manual = (Path(__file__).parents[2] / "docs" / "identifiers.md").read_text("utf-8")
+    example = yaml.safe_load(manual.split("```yaml")[1].split("```")[0])["detection"]
+    text = "Ausweis B-123456, ida.roth@bots.example.com"
+    assert found(text, **example) == [("badge-number", "B-123456", True)]
 
 
 def test_settings_with_rules_survive_a_copy():

@@ -1,6 +1,9 @@
 """Rules that find identifiers and labelled facts in text."""
 
+from importlib.metadata import version
+
 from lakesift.detect.identifiers.vocabulary import data_digest
 
-# Raise the number with any change to the code here or in `tables` that can change a verdict.
-RULES_VERSION = f"1-{data_digest()}"
+# Raise the first part with any change to the code of the rules (here, in `tables`, `normalise` or
+# `language`) that can change a verdict. Word lists and numbering plans count by themselves.
+RULES_VERSION = f"1-{data_digest()}-{version('phonenumbers')}"

@@ -46,10 +46,12 @@ def _forms() -> list[_Form]:
         return f"(?i:{any_of(entries(listing))})"
 
     ending, trailing, leading = streets["ending"], streets["trailing"], words(streets["leading"])
-    numbered = rf"\b[1-9]\d{{0,4}}[A-Za-z]?,? (?:(?:{_WORD}|\d{{1,3}}(?:st|nd|rd|th)) ){{1,3}}"
+    numbered = (
+        rf"\b[1-9]\d{{0,4}}[A-Za-z]?,? (?:(?:{_WORD}|[NSEW]|\d{{1,3}}(?:st|nd|rd|th)) ){{1,3}}"
+    )
     sure = (
         rf"{numbered}{words(trailing['sure'])}\b"
-        rf"|\b[1-9]\d{{0,3}}(?: ?bis| ?ter)?,? {words(streets['leading']['fr'])}\.? {_NAME}"
+        rf"|\b[1-9]\d{{0,3}}(?: ?bis| ?ter)?,? {french}\.? (?:d[eu] [a-z]{{3,12}} )?{_NAME}"
     )
     weak = (
         rf"{numbered}{words(trailing['weak'])}\b"
@@ -85,7 +87,9 @@ def _judge(page: Page, form: _Form, start: int, end: int) -> Match | None:
     capitalised = not written.islower()
     lead = page.low[page.before(start, 60) : start]
     resides = cue("residence").occurs(lead[-45:])
-    if form is _forms()[-1] and (written[:1].islower() or _NO_STREET.search(written.split(b",")[0])):
+    if form is _forms()[-1] and (
+        written[:1].islower() or _NO_STREET.search(written.split(b",")[0])
+    ):
         return None
     if not (postcode or resides or (capitalised and (form.sure or _is_plain_street(written)))):
         return None
@@ -104,7 +108,10 @@ def _judge(page: Page, form: _Form, start: int, end: int) -> Match | None:
 def _is_plain_street(written: bytes) -> bool:
     """Weak endings that are streets all the same: "Lindenweg 4", "Calle Mayor 12"."""
     return bool(
-        re.match(rb"[\w -]{4,40}(?:weg|damm|ufer) \d|[Cc]alle|[Aa]v|[Pp]aseo|[Cc]/|Via|[Pp]iazz|Rue", written)
+        re.match(
+            rb"[\w -]{4,40}(?:weg|damm|ufer) \d|[Cc]alle|[Aa]v|[Pp]aseo|[Cc]/|Via|[Pp]iazz|Rue",
+            written,
+        )
     )
 
 

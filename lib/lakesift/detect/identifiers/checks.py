@@ -27,7 +27,8 @@ def iban(number: str) -> bool:
 
 def de_tax_id(number: str) -> bool:
     """ISO 7064 MOD 11,10. Of the first ten digits, exactly one occurs twice or three times."""
-    if sum(number[:10].count(digit) > 1 for digit in set(number[:10])) != 1:
+    repeats = [count for count in map(number[:10].count, set(number[:10])) if count > 1]
+    if repeats not in ([2], [3]):
         return False
     product = 10
     for digit in number[:10]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from lakesift.detect.identifiers.addresses import find_addresses
 from lakesift.detect.identifiers.custom import AllowList, CustomRules
 from lakesift.detect.identifiers.labelled import find_labelled
+from lakesift.detect.identifiers.network import find_network_addresses
 from lakesift.detect.identifiers.numbers import find_ibans, find_numbers
-from lakesift.detect.identifiers.online import find_emails, find_network_addresses, find_profiles
+from lakesift.detect.identifiers.online import find_emails, find_logins, find_profiles
 from lakesift.detect.identifiers.phones import find_phones
 from lakesift.detect.identifiers.scanning import Page
 from lakesift.detect.match import Match
@@ -17,6 +18,7 @@ _DETECTORS = (
     find_emails,
     find_ibans,
     find_profiles,
+    find_logins,
     find_network_addresses,
     find_addresses,
     find_labelled,

@@ -6,9 +6,10 @@ from functools import cache
 
 from lakesift.detect.identifiers import labelled_numbers
 from lakesift.detect.identifiers.fields import Meaning, fields, is_blank, is_label, meanings
+from lakesift.detect.identifiers.numbers import is_example
 from lakesift.detect.identifiers.online import holder_of, is_system_account
 from lakesift.detect.identifiers.scanning import Page, Scanner, fold
-from lakesift.detect.identifiers.vocabulary import any_of, cue, whole_words
+from lakesift.detect.identifiers.vocabulary import any_of, whole_words
 from lakesift.detect.match import Match
 from lakesift.words import SENSITIVE_TAGS
 
@@ -132,9 +133,8 @@ def _account(page: Page, meaning: Meaning, start: int, value: str) -> Match | No
     found = _ACCOUNT.match(value)
     if found is None or is_system_account(found[1]) or is_label(found[1]):
         return None
-    lead = page.low[page.line_before(start, 50) : start]
     # A sentence after "User:" is a turn in a chat.
-    if value[found.end() :].strip()[:1].isalpha() or cue("example").occurs(lead):
+    if value[found.end() :].strip()[:1].isalpha() or is_example(page, start):
         return None
     personal = holder_of(found[1].lower()) == "person"
     numbered = found[1][-1].isdigit() and meaning.sure

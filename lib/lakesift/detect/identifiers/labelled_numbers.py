@@ -49,6 +49,7 @@ _MEASURE = re.compile(rb"[,:]\d| ?(?:%|(?:eur|euro|usd|gbp|chf|digits|stellen|da
 _YEAR = re.compile(rb"(?:19|20)\d\d\b(?![./-]\d)")
 _RANGE = re.compile(rb" ?(?:-|to|and|or|bis|und|oder) (?:\d|later|earlier|spater)")
 _PLACE = re.compile(r",? (?:in|à|a|en|te) ([A-ZÄÖÜ][\w-]{2,30})")
+_PERSONAL_TAX_ID = re.compile(rb"steuer(?:liche)?[ -]?id")
 _OTHER_WORDS = Scanner(r"\bgeboren\b|\* ?\d\d?\.|[(,] ?(?:\*|b\.) ?\d")
 
 
@@ -126,7 +127,9 @@ def value_at(page: Page, meaning: Meaning, start: int, label: int) -> Match | No
     elif kind == "licence-plate":
         plate = _PLATE.match(page.plain, start)
         match = plate and Match(*plate.span(), "id-number", kind, "label", 0.7, False)
-    elif (number := _NUMBER.match(page.plain, start)) and not _MEASURE.match(page.low, number.end()):
+    elif (number := _NUMBER.match(page.plain, start)) and not _MEASURE.match(
+        page.low, number.end()
+    ):
         if not meaning.sure and len(_DIGIT.findall(number[0])) < 6:
             return None
         match = _number(page, kind, start, number.end(), label)
@@ -176,11 +179,11 @@ def _number(page: Page, kind: str, start: int, end: int, label: int) -> Match | 
     digits = re.sub(r"\D", "", number)
     if len(number) < _SHORTEST.get(kind, 3) or len(digits) < min(4, _SHORTEST.get(kind, 2)):
         return None
-    if len(set(digits)) == 1 and (len(digits) > 4 or digits[0] == "0") or "XXX" in number:
+    if (len(set(digits)) == 1 and (len(digits) > 4 or digits[0] == "0")) or "XXX" in number:
         return None
-    if is_example(page, start) or _YEAR.fullmatch(page.plain, start, end) and kind in _SHORTEST:
+    if is_example(page, start) or (_YEAR.fullmatch(page.plain, start, end) and kind in _SHORTEST):
         return None
-    if re.fullmatch(r"\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d", written):
+    if re.fullmatch(r"\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d[/-](?:20)?\d\d", written):
         return None
     if kind == "card" and not (number.isdigit() and len(number) <= 19):
         return None
@@ -189,10 +192,15 @@ def _number(page: Page, kind: str, start: int, end: int, label: int) -> Match | 
 
 
 def _identifies(page: Page, kind: str, number: str, start: int, label: int) -> bool:
+    lead = page.low[page.line_before(start, 45) : start]
+    if kind == "tax-id" and len(number) == 11 and _PERSONAL_TAX_ID.search(lead):
+        return True
     if kind in NOT_ONLY_PEOPLES:
         return cue("own").occurs(page.low, page.line_before(label, 25), start)
     if kind == "card":
         return checks.luhn(number)
+    if number.isdigit() and (len(number) < 4 or _YEAR.fullmatch(number.encode())):
+        return lead.rstrip(b' "').endswith((b":", b"="))  # in a sentence it may be a count
     return len(number) < 5 or number not in "01234567890"  # a manual's example counts up
 
 

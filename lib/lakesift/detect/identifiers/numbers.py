@@ -122,7 +122,7 @@ def _iban_scanner() -> Scanner:
 
 @cache
 def _iban_body(length: int) -> re.Pattern[bytes]:
-    return re.compile(rb"(?:(?: ?\n|[ -]|  )?[A-Za-z0-9]){%d}(?![A-Za-z0-9])" % length)
+    return re.compile(rb"(?:(?: ?\n|[ -]|  )?[A-Za-z0-9]){%d}(?![0-9])" % length)
 
 
 def find_ibans(page: Page) -> Iterator[Match]:
@@ -136,7 +136,8 @@ def find_ibans(page: Page) -> Iterator[Match]:
         valid = checks.iban(number)
         # A mistyped or misread IBAN is still somebody's account.
         mistyped = b"iban" in page.low[max(0, start - 30) : start] and len(set(number[4:])) > 3
-        if (valid or (mistyped and "XX" not in number)) and not is_example(page, start):
+        mistyped = mistyped and "XX" not in number and page.stands_alone(start, found.end())
+        if (valid or mistyped) and not is_example(page, start):
             personal = is_personal_account(page, start, found.end())
             score = (0.95 if personal else 0.6) - (0 if valid else 0.15)
             yield Match(start, found.end(), "id-number", "iban", "iban", score, personal)

@@ -1,6 +1,5 @@
-"""E-mail addresses, account names, profile links and network addresses."""
+"""E-mail addresses, account names and profile links."""
 
-import ipaddress
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -35,17 +34,11 @@ _INITIAL_AND_SURNAME = re.compile(
     r"(?![bcfgkp][lr]|[cgkprstw]h|[dtvw]r|s[cklmnpqtwz]|[dtz]w|kn|p[fs]|gn|vl)"
     r"[b-df-hj-np-tv-xz]{2,4}[aeiouy][a-z]{2,12}"
 )
+_LOGINS = Scanner(
+    r"(?:/home/|/Users/|:\\{1,2}Users\\{1,2}|Accepted [a-z/-]{3,24} for |opened for user )"
+    r"[A-Za-z][\w.-]{1,30}\w"
+)
 _HANDLES = Scanner(r"(?:^|[\s(:])@[A-Za-z][\w.]{2,29}")
-_NETWORK = Scanner(
-    r"\b\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}\b"
-    r"|\b[23][0-9a-f]{3}:[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,6}"
-    r"|\b[0-9a-f]{2}(?::[0-9a-f]{2}){5}\b"
-)
-_RESERVED = re.compile(
-    rb"(?:0|10|127|22[4-9]|2[3-9]\d|[3-9]\d\d|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168"
-    rb"|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|192\.0\.[02]|198\.1[89]|198\.51\.100|203\.0\.113)\."
-)
-_ACCESS_LOG = re.compile(rb" \S{1,40} \S{1,40} \[")
 
 
 def _words(name: str) -> frozenset[str]:
@@ -59,10 +52,16 @@ def _stems(name: str) -> Scanner:
 
 def _has_given_name(account: str) -> bool:
     given = _words("given_names")
-    return any(
-        word in given or any(word[:size] in given for size in range(5, len(word) - 2))
-        for word in _WORDS.findall(spelling(account))
+    first = next(iter(_WORDS.findall(spelling(account))), "")
+    # "michaelberg" begins with a name, and so does "frankfurt".
+    return first in given or (
+        any(first[:size] in given for size in range(5, len(first) - 2))
+        and not _is_unlike_a_name(first)
     )
+
+
+def _is_unlike_a_name(account: str) -> bool:
+    return _stems("unlike_names").occurs(account.replace("_", " ").encode())
 
 
 def _is_stock_name(account: str) -> bool:
@@ -93,8 +92,9 @@ def holder_of(account: str) -> Holder:
         ends_in_role = any(word[cut:] in _words("roles") for cut in range(1, len(word) - 3))
         personal = _has_given_name(word) or _INITIAL_AND_SURNAME.fullmatch(word)
         return "person" if personal and not ends_in_role else "unclear"
-    dotted = ("." in account or "_" in account) and not _stems("unlike_names").occurs(spaced)
-    return "person" if (dotted or len(words[0]) == 1) and max(map(len, words)) > 2 else "unclear"
+    initial = len(words[0]) == 1 and len(words) == 2
+    dotted = ("." in account or "_" in account) and max(map(len, words)) > 2
+    return "person" if dotted and (initial or not _is_unlike_a_name(account)) else "unclear"
 
 
 def is_system_account(account: str) -> bool:
@@ -139,7 +139,9 @@ def find_emails(page: Page) -> Iterator[Match]:
         # Credentials in a URL, and the identifiers of messages, only look like addresses.
         if (b"//" in lead or lead.endswith(b"<")) and _NO_MAILBOX_AFTER.occurs(lead):
             continue
-        identifies = holder == "person" or (domain == "private" and not _is_stock_name(account))
+        identifies = holder == "person" or (
+            domain == "private" and not (_is_stock_name(account) or _is_unlike_a_name(account))
+        )
         if not identifies and domain == "known":
             identifies = cue("sender").occurs(lead[-12:]) and lead.rstrip(b" <").endswith(b":")
         yield Match(
@@ -177,6 +179,11 @@ def find_profiles(page: Page) -> Iterator[Match]:
         if page.plain[end : end + 1] in (b"(", b"/", b"@", b"-", b"="):
             continue  # a decorator, or a package's scope
         account = page.plain[start + 1 : end].decode().lower()
+        if (
+            page.low[end : end + 1] in (b"\n", b"")
+            and not page.low[page.line_before(start, 20) : start].strip()
+        ):
+            continue  # a decorator on a line of its own
         announced = cue("social").occurs(page.low, page.line_before(start, 30), start)
         if (announced or _has_given_name(account)) and (
             match := _account(page, start, end, account, "handle")
@@ -186,72 +193,21 @@ def find_profiles(page: Page) -> Iterator[Match]:
             yield match._replace(identifies=False, score=0.6) if bare else match
 
 
+def find_logins(page: Page) -> Iterator[Match]:
+    """Account names in home folders and in the log lines of a sign-in."""
+    for start, end in _LOGINS.spans(page.plain):
+        start = max(page.plain.rfind(mark, start, end) for mark in b"/\\ ") + 1
+        account = page.plain[start:end].decode().lower()
+        if not is_system_account(account) and holder_of(account) == "person":
+            full_name = _has_given_name(account) and "." in account
+            identifies = full_name or page.plain[start - 1] == ord(" ")
+            score = 0.85 if identifies else 0.6
+            yield Match(start, end, "online-id", "user-name", "login", score, identifies)
+
+
 def _account(page: Page, start: int, end: int, account: str, kind: str) -> Match | None:
     lead = page.low[page.line_before(start, 50) : start]
     if holder_of(account) == "nobody" or cue("us").occurs(lead):
         return None
     identifies = _has_given_name(account) or cue("own").occurs(lead)
     return Match(start, end, "online-id", kind, kind, 0.9 if identifies else 0.55, identifies)
-
-
-@lru_cache(maxsize=4096)
-def is_public_ip(address: bytes) -> bool:
-    if b"." in address:
-        parts = address.split(b".")
-        return (
-            not _RESERVED.match(address)
-            and all(int(part) < 256 and (part == b"0" or part[:1] != b"0") for part in parts)
-            and parts[3] != b"0"
-            and address.decode() not in _words("well_known_ips")
-        )
-    try:
-        return ipaddress.IPv6Address(address.decode()).is_global and not address.endswith(b"::")
-    except ValueError:
-        return False
-
-
-def find_network_addresses(page: Page) -> Iterator[Match]:
-    low = page.low
-    for start, end in _NETWORK.spans(low):
-        address = low[start:end]
-        if _RESERVED.match(address):
-            continue
-        if address[2:3] == b":":
-            if b":" not in (low[start - 1 : start], low[end : end + 1]) and len(set(address)) > 4:
-                yield Match(start, end, "online-id", "mac-address", "mac-address", 0.5, False)
-        elif (
-            is_public_ip(address) and (identifies := _ip_is_a_client(page, start, end)) is not None
-        ):
-            score = 0.85 if identifies else 0.5
-            yield Match(start, end, "online-id", "ip-address", "ip-address", score, identifies)
-
-
-_PART_OF_MORE = re.compile(rb"[.-][0-9a-z]|/\d\d?\b")
-_NAME_BEFORE = re.compile(rb"(?:[0-9a-z][./-]|[=<>~]=|@)$")
-
-
-def _ip_is_a_client(page: Page, start: int, end: int) -> bool | None:
-    """None for a version, a section number, a network or a server."""
-    low = page.low
-    if _PART_OF_MORE.match(low, end) or _NAME_BEFORE.search(low[max(0, start - 2) : start]):
-        return None
-    if _ACCESS_LOG.match(low, end):
-        return True
-    return _ip_after(
-        low[page.line_before(start, 40) : start].translate(None, b"0123456789"), end - start <= 10
-    )
-
-
-@lru_cache(maxsize=4096)
-def _ip_after(lead: bytes, short: bool) -> bool | None:
-    """Lines of a log differ in little but their digits, so the answer is worth keeping."""
-    if cue("version").occurs(lead[-16:]) or (short and cue("version").occurs(lead)):
-        return None
-    server = max((end for _, end in cue("server").spans(lead[-24:])), default=None)
-    if server is not None and not cue("client").occurs(lead[-24:][server:].replace(b"ip", b"")):
-        return None
-    if lead.endswith(b"://") or cue("example").occurs(lead):
-        return None
-    if cue("client").occurs(lead):
-        return True
-    return None if short else False

@@ -29,6 +29,7 @@ _DATE = re.compile(
 _NORTH_AMERICAN = re.compile(r"(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}")
 _DIGITS_BEFORE = re.compile(rb"\d[ ,:]$")
 _AMOUNT_AFTER = re.compile(rb"[,:]\d| ?(?:%|eur|usd|chf|kwh|kg|km|bytes)")
+_BEFORE_ANOTHER_NUMBER = re.compile(r".{3,12}\d{6}(?= \d)")
 _FAX = re.compile(rb"fax\b[^0-9]{0,8}$")
 
 
@@ -134,13 +135,18 @@ def judge_phone(page: Page, start: int, end: int, labelled: bool) -> Match | Non
     if international and value.count(".") == 1 and " " not in value and value.index(".") > 4:
         return None  # a signed decimal
     line = line_type(value, None if international else page.language)
+    if line != "mobile" and (first := _BEFORE_ANOTHER_NUMBER.match(value)):
+        shorter = judge_phone(page, start, start + first.end(), labelled)
+        if shorter and shorter.detector == "mobile-number":
+            return shorter
     if line in (None, "service"):
         return None
     floor = page.line_before(start, 40)
     if floor == start:
         floor = page.before(start, 25)  # a label on the line above
     lead = page.low[floor:start]
-    called_mobile = cue("mobile").occurs(lead[-20:])
+    remark = page.low[end : end + 12] if page.low[end : end + 2] == b" (" else b""
+    called_mobile = cue("mobile").occurs(lead[-20:] + remark)
     labelled = labelled or called_mobile or cue("phone").occurs(lead)
     if not labelled and not _plausible_alone(page, value, line, end):
         return None
@@ -151,7 +157,8 @@ def judge_phone(page: Page, start: int, end: int, labelled: bool) -> Match | Non
         return None
     if not own and not called_mobile and cue("service_line").occurs(lead):
         return None
-    complete = sum(map(str.isdigit, value)) >= 9
+    dialled = line != "unknown" or value[0] in "0+(" or bool(_NORTH_AMERICAN.fullmatch(value))
+    complete = dialled and sum(map(str.isdigit, value)) >= 9
     identifies = complete and (called_mobile or (labelled and own) or line == "mobile")
     if identifies and not international and not called_mobile and not own:
         identifies = _is_surely_mobile(page, value, labelled)

@@ -10,8 +10,8 @@ from lakesift.detect.identifiers.finder import IdentifierFinder
 from lakesift.detect.identifiers.vocabulary import word_set
 from lakesift.detect.match import Match
 from lakesift.detect.normalise import normalise
-from lakesift.detect.tables.placing import NameScores
 from lakesift.detect.tables.records import ColumnHit, ProseColumn
+from lakesift.detect.tables.sample import NameScores
 from lakesift.extract.records import TableBlock
 
 _WORDS = re.compile(r"[^\W\d_](?:[^\W\d_]|['-]){1,30}")
@@ -56,7 +56,8 @@ class Headers:
         candidates = [(label, part) for label, part in candidates if not self._finder.allowed(part)]
         scores = self._name_scores([part for _, part in candidates]) if candidates else ()
         for (label, part), score in zip(candidates, scores, strict=True):
-            given = not word_set("online", "given_names").isdisjoint(label_words(part))
+            words = set(label_words(part)) - word_set("online", "also_words")
+            given = not word_set("online", "given_names").isdisjoint(words)
             if score >= 0.5 or given:
                 self._unsafe.add(label)
             # Hiding a header costs little; calling the document personal needs more.

@@ -14,18 +14,13 @@ from lakesift.detect.normalise import normalise
 from lakesift.detect.tables import selecting
 from lakesift.detect.tables.cells import Cells
 from lakesift.detect.tables.headers import Headers, form_as_prose
-from lakesift.detect.tables.placing import NameScores, Placement, Sample, place
+from lakesift.detect.tables.placing import place
 from lakesift.detect.tables.records import ColumnHit, ProseColumn, TableResult
+from lakesift.detect.tables.sample import NameScores, Neighbours, Placement, Sample
 from lakesift.extract.records import TableBlock
 from lakesift.words import SENSITIVE_TAGS
 
 __all__ = ["ColumnHit", "ProseColumn", "TableResult", "TableScreen"]
-
-_ONLY_PEOPLE_HAVE = frozenset(
-    "birth-date birthplace nationality marital-status sex pay staff-number patient-number passport "
-    "social-security health-insurance national-id denomination union-membership ethnicity "
-    "orientation criminal-record disability sick-leave job".split()
-)
 
 
 @dataclass(slots=True)
@@ -37,6 +32,8 @@ class _Table:
     lists_companies: bool = False
     names: tuple[str, ...] = ()
     next_line: int = 0
+    neighbours: Neighbours = field(default_factory=Neighbours)
+    people_in_header: int = 0  # as in a rota
 
     def goes_on_in(self, block: TableBlock) -> bool:
         """The tables of a web page or a letter all have the same section."""
@@ -47,7 +44,7 @@ class _Table:
 
     @property
     def lists_people(self) -> bool:
-        return any(map(self.identifies, self.placements.values()))
+        return self.people_in_header > 1 or any(map(self.identifies, self.placements.values()))
 
 
 @dataclass(slots=True)
@@ -86,7 +83,9 @@ class TableScreen:
             key = position if not header or header in repeated else header
             if key not in table.seen:
                 table.seen.add(key)
-                result.hits.extend(self._headers.hits(header, position, block.line_start))
+                hits = list(self._headers.hits(header, position, block.line_start))
+                table.people_in_header += any(hit.tag == "name" for hit in hits)
+                result.hits.extend(hits)
             if array.null_count < len(array):
                 name = header if header and self.safe_label(header) else None
                 columns.append(_Column(position, normalise(header), name, key, Cells(array)))
@@ -98,16 +97,12 @@ class TableScreen:
         return result
 
     def _place(self, table: _Table, columns: list[_Column]) -> None:
-        among_people = any(
-            meaning.sure and meaning.exact and meaning.field.kind in _ONLY_PEOPLE_HAVE
-            for column in columns
-            for meaning in meanings(column.header)
-        )
+        table.neighbours = Neighbours.of([column.header for column in columns])
         for column in columns:
             if column.key in table.placements:
                 continue
             sample = Sample(column.cells, self._finder, self._name_scores)
-            if placement := place(column.header, sample, among_people):
+            if placement := place(column.header, sample, table.neighbours):
                 table.placements[column.key] = placement
             if sample.values and (placement is None or placement.field.kind == "employer"):
                 table.lists_companies |= sample.companies >= 0.4 or _names_companies(column.header)
@@ -133,7 +128,8 @@ class TableScreen:
                 if self._finder.has_user_rules:
                     found += self._search(column, settled, user_rules_only=True)
                 rest = rest & ~settled
-            prose = selecting.free_text(cells, rest)
+            of_things = table.neighbours.things or owner_of(column.header) == "thing"
+            prose = selecting.free_text(cells, rest, with_names=not of_things)
             if prose.any():
                 result.prose.append(_prose(column, prose, "", line_start, lists_people))
             found += self._search(column, rest & ~prose, user_rules_only=False)
@@ -141,7 +137,10 @@ class TableScreen:
                 unplaced.append((column, rest & ~prose))
 
         # Where no column identifies, a lone identifier makes only its own row a person's.
-        people = np.logical_or.reduce([rows for _, hit, rows in found if hit.identifies] or [False])
+        people = np.zeros(table.next_line - line_start, bool)
+        for _, hit, rows in found:
+            if hit.identifies:
+                people |= rows
         for column, hit, rows in found:
             lines = np.flatnonzero(rows if hit.identifies or lists_people else rows & people)
             if len(lines):
@@ -153,7 +152,7 @@ class TableScreen:
                 categories = selecting.categories(column.cells, rest)
                 if categories.any():
                     label = " ".join(column.header.replace("_", " ").split())
-                    prefix = f"{label}: " if column.name else ""
+                    prefix = f"{label}: " if label else ""
                     result.prose.append(_prose(column, categories, prefix, line_start, True))
 
     def _search(
@@ -194,8 +193,7 @@ def _names_companies(header: str) -> bool:
         and any(
             meaning.field.kind == "employer" and not meaning.sure for meaning in meanings(header)
         )
-        or cue("not_people").occurs(fold(header))
-    )
+    ) or cue("not_people").occurs(fold(header))
 
 
 def _prose(

@@ -7,9 +7,9 @@ import numpy as np
 from lakesift.detect.identifiers.fields import is_blank
 from lakesift.detect.identifiers.finder import IdentifierFinder
 from lakesift.detect.identifiers.scanning import Scanner
-from lakesift.detect.identifiers.vocabulary import any_of, cue, entries, load
+from lakesift.detect.identifiers.vocabulary import any_of, entries, load, whole_words
 from lakesift.detect.tables.cells import Cells
-from lakesift.detect.tables.placing import Placement
+from lakesift.detect.tables.sample import Placement
 from lakesift.words import IDENTIFYING_TAGS
 
 _MOST_CATEGORIES = 200
@@ -28,6 +28,12 @@ _CATEGORY = Scanner(r"[a-z?][a-z? ,.'()/&+-]{1,80}(?:\d[a-z ]{0,12})?")
 @cache
 def _role_mailbox() -> Scanner:
     return Scanner(f"^{any_of(entries(load('online')['roles']))}@")
+
+
+@cache
+def _signs_of_a_name(given_names: bool) -> Scanner:
+    names = entries(load("online")["given_names"]) if given_names else []
+    return Scanner(whole_words(entries(load("cues")["salutation"]) + names))
 
 
 def allowed(cells: Cells, finder: IdentifierFinder) -> np.ndarray:
@@ -78,8 +84,11 @@ def may_hold_identifier(cells: Cells) -> np.ndarray:
     return ~cells.matching(_HARMLESS)
 
 
-def free_text(cells: Cells, among: np.ndarray) -> np.ndarray:
-    """Sentences, and in a column that is mostly sentences, the short remarks between them."""
+def free_text(cells: Cells, among: np.ndarray, with_names: bool) -> np.ndarray:
+    """Sentences, and in a column that is mostly sentences, the short remarks between them.
+
+    Short cells that may name somebody go along, so that the tagger sees a lone name too.
+    """
     several = among & (cells.words >= 2)
     if not several.any():
         return several
@@ -87,7 +96,7 @@ def free_text(cells: Cells, among: np.ndarray) -> np.ndarray:
     long = wordy & (cells.words >= 4)
     if long.sum() >= 0.25 * among.sum():
         return among
-    return long | (wordy & cells.matching(cue("salutation"), whole=False))
+    return long | (wordy & cells.matching(_signs_of_a_name(with_names), whole=False))
 
 
 def categories(cells: Cells, among: np.ndarray) -> np.ndarray:

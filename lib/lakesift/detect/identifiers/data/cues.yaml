@@ -2,7 +2,7 @@
 
 # Before a number: it counts or names a thing.
 thing_number:
-  en: order, invoice, serial, part, item, sku, article, batch, lot, tracking, shipment, ticket, ref, reference, transaction, txn, isbn, issn, ean, gtin, upc, imei, model, version, build, timestamp, ts, hash, seed, trace, span, request, session, job, block, offset, vat, po, case, docket, patent, product, barcode, catalogue, catalog, meter, ein, duns, sort code, doi, cas, ndc
+  en: order, invoice, serial, part, item, sku, article, batch, lot, tracking, shipment, ticket, ref, reference, transaction, txn, isbn, issn, ean, gtin, upc, imei, model, version, build, timestamp, ts, hash, seed, trace, span, request, rng, session, job, block, offset, vat, po, case, docket, patent, product, barcode, catalogue, catalog, meter, ein, duns, sort code, doi, cas, ndc
   de: "*bestell*, auftrag*, rechnung*, serien*, artikel*, art nr, teile*, charge*, sendung*, liefer*, beleg*, zähler*, vorgang*, aktenzeichen, material*, inventar*, ust*, hrb, hra, blz, konto*, steuer*, produkt*, zeichnung*, los, typ, sach #, kassenzeichen"
   fr: commande, facture, série, référence, réf, siret, siren, tva, colis, dossier
   es: pedido, factura, serie, referencia, lote, cif, expediente, artículo
@@ -35,8 +35,8 @@ organisation:
 
 # Around an account number: it is the one that an organisation is paid into.
 business_account:
-  en: "vat, invoice, registered in, company #, our account, our bank, remit*, donat*, payable to, bank details, charity"
-  de: ust*, hrb, hra, amtsgericht, geschäftsführ*, rechnung*, unser konto, unsere*, überweisen sie, spende*, bankverbindung*, vereinskonto, stadtkasse, verwendungszweck, kassenzeichen, gläubiger*, mwst
+  en: "vat, invoice, registered in, company #, our account, our bank, remit*, donat*, payable, bank details, charity"
+  de: ust*, hrb, hra, amtsgericht, geschäftsführ*, rechnung*, unser konto, unsere*, überweisen sie, spende*, bankverbindung*, vereinskonto, stadtkasse, verwendungszweck, kassenzeichen, zahlbar, gläubiger*, mwst
   fr: siret, tva, facture, notre compte, don, dons
   es: cif, factura, nuestra cuenta, donativo*
   it: iva, fattura, nostro conto, donazion*
@@ -99,8 +99,8 @@ version:
   nl: versie, hoofdstuk
 
 server:
-  en: "*server, *servers, dns, gateway, router, resolver, proxy, netmask, mask, subnet, route, ping, dst, dest, destination, upstream, listen*, bind*, load balancer, endpoint, a record, ntp, node, cdn, firewall, allowlist, whitelist, host, hostname, {public|static|elastic|external|floating} ip, {bytes|reply|received} from, nat, vpn"
-  de: netzmaske, ziel*
+  en: "*server, *servers, dns, gateway, router, resolver, proxy, netmask, mask, subnet, route, ping, dst, dest, destination, upstream, listen*, bind*, load balancer, endpoint, a record, ntp, node, cdn, firewall, allowlist, whitelist, host, hostname, {public|static|elastic|external|floating} ip, {bytes|reply|received} from, nat, vpn, to"
+  de: netzmaske, ziel*, auf, nach
   fr: serveur, passerelle
   es: servidor
 
@@ -165,8 +165,8 @@ filler:
 
 # What may stand between a label and its value in a sentence.
 link:
-  en: is, was, are, number, no, num, id, on, the, at, as, of, reads, being, dated, in, under, me, it, s, yes, sure
-  de: lautet, lautete, ist, war, nr, nummer, am, den, der, mit, im, unter, wurde, ich, er, sie
+  en: is, was, are, number, no, num, id, on, the, at, as, of, reads, being, dated, in, under, me, it, s, yes, sure, and, place
+  de: lautet, lautete, ist, war, nr, nummer, am, den, der, mit, im, unter, wurde, ich, er, sie, und, ort
   fr: est, le, n, numéro, au, en
   es: es, el, día, con, al
   it: è, il, l, nel
@@ -221,3 +221,12 @@ keyed_people:
   es: paciente, empleado
   it: paziente, dipendente
   nl: medewerker, deelnemer
+
+# Beside one of these headers, a bare "name" is more likely that of a place or a product.
+measures_of_things:
+  en: price, sku, stock, population, area, elevation, latitude, lat, capital, revenue, founded, version, licence, license, brand, manufacturer, calories, isbn, ean, cpu, capacity, species
+  de: "*preis, bestand, einwohner*, fläche, umsatz, gegründet, hersteller, marke, artikel #"
+  fr: prix, superficie, habitants
+  es: precio, habitantes
+  it: prezzo, abitanti
+  nl: prijs, inwoners, voorraad

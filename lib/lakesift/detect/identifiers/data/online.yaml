@@ -14,7 +14,7 @@ roles:
   de: >-
     kontakt, post, hallo, moin, büro, zentrale, empfang, vertrieb, verkauf, einkauf, presse, personal, karriere, stellen, technik, versand, lager, praxis, kanzlei,
     vorstand, verein, anfrage, anfragen, auftrag, termin, termine, kasse, kita, schule, rathaus, stadt, gemeinde, betriebsrat, dsb, edv, recht, spenden,
-    kunden, hilfe, impressum, werkstatt, dispo, fuhrpark, kantine, lohn, finanzen, labor, station, pflege, ambulanz, apotheke, kurse, schaden, azubi
+    kunden, hilfe, impressum, werkstatt, dispo, fuhrpark, kantine, lohn, finanzen, labor, station, pflege, ambulanz, apotheke, kurse, schaden, azubi, lehre, lehrstellen
   fr: bonjour, accueil, commercial, ventes, compta, rh, emploi, direction, mairie, sav, rgpd, courrier
   es: contacto, hola, ventas, soporte, ayuda, prensa, empleo, rrhh, pedidos, oficina, reservas, correo, clientes
   it: contatti, vendite, ufficio, ordini, stampa, lavoro, pec, posta, direzione
@@ -41,8 +41,8 @@ stock_names: doe, jdoe, johndoe, janedoe, mustermann, musterfrau, bloggs
 
 # With one of these, two words joined by a dot may be a department as well as a person.
 unlike_names: >-
-  *ing, *ung, *ungen, *tion, *tions, *ment, *ments, *ies, *ship, *ance, *ity, *eingang, *schutz, *wesen, *haus, *werk, *center, *centre,
-  north, south, east, west, nord, süd, ost, mitte, uk, us, eu, de, ch, emea, europe, global, depot, source, berlin, hamburg, münchen, köln, wien, zürich, london, paris, madrid
+  *ing, *ung, *ungen, *tion, *tions, *ment, *ments, *ies, *ship, *ance, *ity, *eingang, *schutz, *wesen, *haus, *werk, *center, *centre, *furt, *burg, *stadt, *town, *ville, *kirche, *mas, *dria,
+  ag, fb, fc, sv, tsv, med, box, *werke, gasthof, gasthaus, pension, cafe, restaurant, club, *verein, jugend*, north, south, east, west, nord, süd, ost, mitte, uk, us, eu, de, ch, emea, europe, global, depot, source, berlin, hamburg, münchen, köln, wien, zürich, london, paris, madrid
 
 private_domains: >-
   gmail, googlemail, yahoo, ymail, hotmail, outlook, live, msn, icloud, me, mac, aol, proton, protonmail, pm, gmx, web, t-online, freenet, posteo, mailbox, arcor,
@@ -82,6 +82,9 @@ given_names: >-
   mehmet, melanie, mia, michael, michelle, miguel, mike, mohammed, monika, moritz, nadine, nathalie, nick, nicolas, nicole, nils, nina, oliver, olivia, omar, pablo, paolo, patricia, patrick, paul,
   paula, pedro, peter, petra, philipp, philippe, pierre, pieter, priya, rachel, ralf, rebecca, richard, robert, roberto, ryan, sabine, sam, sandra, sanne, sara, sarah, scott, sebastian, silke,
   silvia, simon, simone, sofia, sophie, stefan, stefanie, stephan, stephanie, stephen, steve, steven, susan, susanne, sven, tanja, thomas, tim, tobias, tom, ulrike, ursula, uwe, william, wolfgang
+
+# Given names that headers use as words.
+also_words: max, jan, mark, mia, ben, dan, sam, tim, eva, ana, ann, jack, lea, ali
 
 # Public resolvers and the addresses that manuals use.
 well_known_ips: 1.1.1.1, 1.0.0.1, 8.8.8.8, 8.8.4.4, 9.9.9.9, 4.2.2.2, 208.67.222.222, 208.67.220.220, 93.184.216.34, 1.2.3.4, 5.6.7.8, 4.3.2.1, 2.2.2.2, 123.123.123.123, 12.34.56.78, 123.45.67.89
