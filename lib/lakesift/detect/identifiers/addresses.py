@@ -49,6 +49,7 @@ def _forms() -> list[_Form]:
     numbered = (
         rf"\b[1-9]\d{{0,4}}[A-Za-z]?,? (?:(?:{_WORD}|[NSEW]|\d{{1,3}}(?:st|nd|rd|th)) ){{1,3}}"
     )
+    french = words(streets["leading"]["fr"])
     sure = (
         rf"{numbered}{words(trailing['sure'])}\b"
         rf"|\b[1-9]\d{{0,3}}(?: ?bis| ?ter)?,? {french}\.? (?:d[eu] [a-z]{{3,12}} )?{_NAME}"
