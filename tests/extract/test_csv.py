@@ -65,7 +65,7 @@ def test_a_doubtful_header_is_screened_as_text_too(read_one):
 
 
 @pytest.mark.parametrize(
-    "header", ["NAME;KONFESSION", "c_nm;rel_cd", "Mitarbeiter;Bekenntnis", "Name;2024"]
+    "header", ["NAME;KONFESSION", "c_nm;rel_cd", "Mitarbeiter;Bekenntnis", "Name;2024", "Pat;Rel"]
 )
 def test_headers(read_one, header):
     found = read_one(header + "\nIda Roth;ev\nJan Beck;rk\nEva Lenz;ev\n")
@@ -80,6 +80,12 @@ def test_a_form_becomes_labelled_lines(read_one, separator):
 
 def test_decimal_commas_do_not_make_the_separator(read_one):
     assert read_one("1,5;2,25\n3,5;4,75\n5,0;6,5\n").rows[0] == {0: "1,5", 1: "2,25"}
+
+
+def test_a_tiny_table_with_one_known_label(read_one):
+    assert read_one("Name,Bekenntnis\nIda Roth,ev\n").rows == [
+        {"Name": "Ida Roth", "Bekenntnis": "ev"}
+    ]
 
 
 def test_one_column_under_a_label(read_one):

@@ -5,6 +5,7 @@ import datetime
 import decimal
 import json
 
+import pandas
 import pyarrow as pa
 import pytest
 
@@ -69,6 +70,23 @@ def test_comments_and_trailing_commas_do_not_break_up_records(read_one):
     found = read_one(text)
     assert (found.rows, found.prose[:10]) == (PEOPLE, "// by Jan\n")
     assert read_one("".join(json.dumps(person) + ",\n" for person in PEOPLE)).rows == PEOPLE
+
+
+@pytest.mark.parametrize("layout", ["columns", "split", "lists"])
+def test_data_frames_saved_by_column(read_one, layout):
+    frame = pandas.DataFrame(PEOPLE)
+    text = json.dumps(frame.to_dict("list")) if layout == "lists" else frame.to_json(orient=layout)
+    assert read_one(text).rows == PEOPLE
+
+
+def test_a_record_wrapped_in_a_string(read_one):
+    text = json.dumps({"body": json.dumps({"name": "Jörg"})})
+    assert read_one(text).rows == [{"body.name": "Jörg"}]
+
+
+def test_xml_may_borrow_names_from_html(read_one):
+    assert read_one("<body><name>Ida</name><dx>Gicht</dx></body>").end.format == "xml"
+    assert read_one('<r><p name="Ida"/><p name="Jan"/></r>').rows[1] == {"p.name": "Jan"}
 
 
 def test_a_large_object_of_records(read_one):

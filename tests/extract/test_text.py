@@ -88,6 +88,22 @@ def test_long_uniform_input_is_read_to_its_end(read_one, unit):
     assert "Roth" in read_one(unit * (200_000 // len(unit)) + "\nIda Roth\n").text
 
 
+@pytest.mark.parametrize(
+    ("start", "unit"),
+    [
+        ("", "<!-- -->"),
+        ("INSERT INTO t VALUES (", " "),
+        ("INSERT INTO t VALUES (1);", " \n"),
+        ("INSERT INTO t VALUES (1)", " "),
+        ("INSERT INTO t", " "),
+        ("<html><!--[if ", "<xml "),
+        ("BEGIN:VCARD\nN", ";a"),
+    ],
+)
+def test_long_runs_inside_a_format_are_read_to_their_end(read_one, start, unit):
+    assert "Roth" in read_one(start + unit * 100_000 + "'-->\nIda Roth\n").text
+
+
 def test_a_string_gives_the_blocks_of_its_file(read_one):
     for text in (GERMAN, "Name;Ort\nIda Roth;Bonn\n", '{"name": "Ida \\ud800"}', "", " \n"):
         assert list(blocks_of_text(text)) == read_one(text).blocks

@@ -119,6 +119,9 @@ def _evidence(cell: str, column: list[str]) -> float:
         return 1 if not any(map(str.isdigit, cell)) else 0.3
     if _IDENTIFIER.fullmatch(cell) and not any(map(_IDENTIFIER.fullmatch, column)):
         return 1
+    phrases = sum(" " in value for value in column) >= 0.9 * len(column)
+    if phrases and len(column) > 1:
+        return -0.5 if " " in cell else 1
     if cell.islower() and not any(map(str.islower, column)):
         return 0.5
     if len(column) >= 8 and len(set(column)) * 3 <= len(column):

@@ -112,10 +112,7 @@ UNREAD = (
     Format("ole", magic=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
 )
 
-_XML_PROLOG = r"\s*(<\?xml[^>]*>\s*)?(<!--[\s\S]{0,4000}?-->\s*){0,3}"
-_HTML_TAGS = "html|head|body|meta|title|link|div|p|h[1-6]|span|br|ul|a|b|font|center|style|script"
-_HTML = rf"{_XML_PROLOG}<(!doctype html|({_HTML_TAGS})[\s/>]|table[^<]*<(t[rhb]|col|caption))"
-_XML = r"\s*<([?!]|[^\W\d][\w:.-]*[\s/>])"
+_MARKUP = r"\s*<([?!]|[^\W\d][\w:.-]*[\s/>])"
 _JSON_COMMENTS = r"\s*((//|```).*\n\s*|/\*[^*]*\*/\s*){0,20}"
 _JSON = _JSON_COMMENTS + r"""(\{\s*["}]|\[\s*([\[{"\]]|-?\d+\s*,))"""
 MBOX_SEPARATOR = (
@@ -128,8 +125,8 @@ TEXTS = (
     Format("eml", "texts.mail:read", text=r"\s*[\w-]+:", test="texts.mail:is_mail"),
     Format("vcard", "texts.cards:read", text=r"\s*BEGIN:VCARD", streams=True),
     Format("icalendar", "texts.cards:read", text=r"\s*BEGIN:V[A-Z]+\s", streams=True),
-    Format("html", "texts.html:read", text=_HTML),
-    Format("xml", "data.xml:read", text=_XML, test="data.xml:is_xml", streams=True),
+    Format("html", "texts.html:read", text=_MARKUP, test="texts.html:is_html"),
+    Format("xml", "data.xml:read", text=_MARKUP, test="data.xml:is_xml", streams=True),
     Format("ipynb", "texts.notebook:read", text=r'\s*\{\s*"(cells"\s*:\s*\[\s*\{|nbformat")'),
     Format("jsonl", "data.json:read_lines", text=_JSON, test="data.json:is_lines", streams=True),
     Format("json", "data.json:read", text=_JSON, streams=True),

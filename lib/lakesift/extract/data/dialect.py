@@ -87,7 +87,9 @@ def _score(rows: list[list[str]], separator: str, named: bool) -> float:
     even = sum(len(row) == width for row in body) / len(body)
     labels = sum(map(is_label, body[0])) if has_header else 0
     terse = all(len(cell.split()) <= 4 and not cell.endswith(("!", ":")) for cell in body[0])
-    clear_header = labels >= 2 and 2 * labels >= len(body[0]) and terse
+    # People put a space after a comma, and programs do not.
+    tight = all(cell[:1].strip() for cell in body[0]) and body[1][-1][:1].strip() and even == 1
+    clear_header = terse and (labels >= 1 if tight else 2 * labels >= max(4, len(body[0])))
     if clear_header or (has_header and named):  # programs drop the empty cells at the end of a row
         even = max(even, 0.9 * sum(len(row) > 1 for row in body) / len(body))
     if separator in _RARE_SEPARATORS:

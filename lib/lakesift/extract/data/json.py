@@ -1,21 +1,16 @@
 """JSON and JSON Lines, streamed. Whatever does not parse is read as text, so nothing is lost."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from lakesift.extract.data.nested import Records, dotted, is_flat_list
+from lakesift.extract.data.nested import DECODER, Records, dotted, is_flat_list
 from lakesift.extract.document import Document
 from lakesift.extract.labels import is_data_key
 from lakesift.extract.lines import BLOCK_CHARS, blocks_of_lines
 from lakesift.extract.rows import read_rows
 
-# Numbers keep their digits, and repeated keys all of their values.
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
-)
 _BETWEEN_VALUES = re.compile(r"[\s,:\x1e]*")
 _COMMENT = re.compile(r"(//|#|```)[^\n]*|/\*.*?\*/", re.S)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[nrt\"/\\])")
@@ -55,7 +50,7 @@ def read_lines(document: Document) -> None:
 
 def _line_value(line: str) -> Any:
     try:
-        return _DECODER.decode(line.rstrip(" ,")) if line else None
+        return DECODER.decode(line.rstrip(" ,")) if line else None
     except (ValueError, RecursionError):
         return _UNPARSED
 
@@ -104,7 +99,7 @@ class _Cursor:
     def value(self) -> Any:
         """The next value, or _UNPARSED for an array or object that has to be entered."""
         try:
-            value, self._position = _DECODER.raw_decode(self._text, self._position)
+            value, self._position = DECODER.raw_decode(self._text, self._position)
         except (ValueError, RecursionError):
             if self.peek() in ("[", "{"):
                 return _UNPARSED

@@ -3,6 +3,8 @@
 An object is a dict, or a tuple of (key, value) pairs where keys may repeat. An array is a list.
 """
 
+import contextlib
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +14,11 @@ from lakesift.extract.embedded import SHORTEST_FILE, blob_text, without_file
 from lakesift.extract.labels import is_data_key, is_label, is_person_label
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.rows import BLOCK_CELLS, read_rows
+
+# Numbers keep their digits, and repeated keys all of their values.
+DECODER = json.JSONDecoder(
+    object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
+)
 
 _MOST_COLUMNS = 2_000  # beyond this, keys are data rather than a schema
 _MOST_JOINED = 50  # the longest list of objects that can still be one person's details
@@ -60,7 +67,10 @@ class Records:
             self._add_list(value, name)
         elif not isinstance(value, tuple | dict):
             self.add(value, name)
-        elif _is_keyed_collection(pairs := list(_pairs(value))):
+        elif table := _as_table(pairs := list(_pairs(value))):
+            for row in zip(*table.values(), strict=True):
+                self.add(tuple(zip(table, row, strict=True)), name)
+        elif _is_keyed_collection(pairs):
             for key, item in pairs:
                 self.add((("key", key), *_pairs(item)), name)
         elif _is_one_record(pairs):
@@ -113,10 +123,12 @@ class Records:
                 if is_data_key(key):
                     cells.setdefault(prefix + "key", []).append(key)
                     self._flatten(item, name or "value", cells, depth + 1)
-                elif type(item) is not str or len(item) > SHORTEST_FILE:
+                elif type(item) is not str or len(item) > SHORTEST_FILE or item[:1] == "{":
                     self._flatten(item, prefix + key if key else name, cells, depth + 1)
                 elif item:
                     cells.setdefault(prefix + key if key else name, []).append(item)
+        elif inner := _json_inside(value):
+            self._flatten(inner, name, cells, depth + 1)
         elif text := self._text(value):
             cells.setdefault(name, []).append(text)
 
@@ -153,6 +165,14 @@ def _is_named_value(value: Any) -> bool:
     return isinstance(value, tuple | dict) and len(value) == 2 and len([*_named_value(value)]) == 1
 
 
+def _json_inside(value: object) -> Any:
+    """Queues and loggers wrap a record in a string."""
+    if isinstance(value, str) and value.startswith('{"'):
+        with contextlib.suppress(ValueError, RecursionError):
+            return DECODER.decode(value)
+    return None
+
+
 def _leaves(value: Any) -> Iterable[str]:
     pending = [value]
     while pending:
@@ -174,6 +194,27 @@ def _longest_list(value: Any, depth: int = 0) -> int:
     if _is_keyed_collection(pairs := list(_pairs(value))):
         return len(pairs)
     return max((_longest_list(item, depth + 1) for _, item in pairs), default=0)
+
+
+def _as_table(pairs: list[tuple[str, Any]]) -> dict[str, list[Any]] | None:
+    """The columns of a data frame that was saved column by column, or in pandas' `split` layout."""
+    fields = dict(pairs)
+    if len(fields) != len(pairs) or len(pairs) < 2:
+        return None
+    if {"columns", "data"} <= set(fields) <= {"columns", "index", "data"}:
+        names, rows, index = fields["columns"], fields["data"], fields.get("index", [])
+        if not (is_flat_list(names) and isinstance(rows, list) and is_flat_list(index)):
+            return None
+        fits = all(isinstance(row, list) and len(row) == len(names) for row in rows)
+        if not fits or len({*names, "index"}) <= len(names) or len(index) not in (0, len(rows)):
+            return None
+        columns = {str(key): [row[at] for row in rows] for at, key in enumerate(names)}
+        return columns if all(str(key).isdigit() for key in index) else {"index": index, **columns}
+    for key, item in pairs:
+        if isinstance(item, tuple) and all(at == str(n) for n, (at, _) in enumerate(item)):
+            fields[key] = [cell for _, cell in item]
+    lengths = {len(column) if is_flat_list(column) else 0 for column in fields.values()}
+    return fields if len(lengths) == 1 and lengths != {0} else None
 
 
 def _is_keyed_collection(pairs: list[tuple[str, Any]]) -> bool:

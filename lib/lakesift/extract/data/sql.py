@@ -8,22 +8,25 @@ from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.rows import write_rows
 
 _NAME = r"""(?:[`"\[][^`"\]\n]{1,128}[`"\]]|[\w$]{1,128})"""
-_TABLE = rf"(?:{_NAME}\.){{0,2}}(?P<table>{_NAME})\s*"
+_TABLE = rf"(?:{_NAME}\.){{0,2}}(?P<table>{_NAME})\s*(?!\s)"
 _COLUMNS = r"(?:\((?P<columns>[^()]{1,20000})\)\s*)?"
-_CREATE = re.compile(rf"\s*CREATE\s+(?:\w+\s+)?TABLE\s+(?:IF NOT EXISTS\s+)?{_TABLE}\(", re.I)
+_CREATE = re.compile(rf"[ \t]*CREATE\s+(?:\w+\s+)?TABLE\s+(?:IF NOT EXISTS\s+)?{_TABLE}\(", re.I)
 _INSERT = re.compile(
-    rf"\s*(?:INSERT|REPLACE)\s+(?:IGNORE\s+|OR \w+\s+)?(?:INTO\s+)?{_TABLE}{_COLUMNS}VALUES\s*",
+    rf"[ \t]*(?:INSERT|REPLACE)\s+(?:IGNORE\s+|OR \w+\s+)?(?:INTO\s+)?{_TABLE}{_COLUMNS}VALUES\s*",
     re.I,
 )
-_COPY = re.compile(rf"\s*COPY\s+{_TABLE}{_COLUMNS}FROM stdin;\n", re.I)
+_COPY = re.compile(rf"[ \t]*COPY\s+{_TABLE}{_COLUMNS}FROM stdin;\n", re.I)
 _NOT_A_COLUMN = re.compile(r"(PRIMARY|FOREIGN|UNIQUE|CONSTRAINT|CHECK|FULLTEXT|KEY|INDEX)\b", re.I)
 _STANDARD_STRING = r"'[^']*(?:''[^']*)*'"
 _MYSQL_STRING = r"'[^'\\]*(?:(?:''|\\.)[^'\\]*)*'"
 # One value, and the comma or bracket after it. Calls such as TO_DATE('...', '...') are one value.
-_VALUE = r"\s*(?:\w{{0,12}}({0})(?:::[\w ]+)?\s*|([^,()']*(?:\((?:{0}|[^()'])*\)\s*)?))([,)])"
+_VALUE = (
+    r"\s*(?!\s)(?:\w{{0,12}}({0})(?:::[\w ]{{1,40}})?\s*"
+    r"|([^,()']*(?:\((?:{0}|[^()'])*\)\s*)?))([,)])"
+)
 _STANDARD_VALUE = re.compile(_VALUE.format(_STANDARD_STRING), re.S)
 _MYSQL_VALUE = re.compile(_VALUE.format(_MYSQL_STRING), re.S)
-_ROW_START = re.compile(r"\s*,?\s*\(")
+_ROW_START = re.compile(r"\s*(?:,\s*)?\(")
 _STATEMENT_END = re.compile(r"\s*;[ \t]*\n?")
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _ESCAPES = {"n": "\n", "r": "", "t": "\t", "0": ""}
@@ -109,8 +112,6 @@ class _Dump:
             yield [None if cell == "\\N" else _unescaped(cell) for cell in line.split("\t")]
 
     def _see(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if self._text.startswith("\n\n", self._position) and pattern is not _ROW_START:
-            return None  # or each of a million blank lines would be followed to the last
         return pattern.match(self._text, self._position)
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:

@@ -33,9 +33,16 @@ class _Element:
     sheet: Sheet | None = None
 
 
+def after_comments(start: str) -> str:
+    body = start.lstrip()
+    while body.startswith("<!--") and "-->" in body:
+        body = body.partition("-->")[2].lstrip()
+    return body
+
+
 def is_xml(start: str, name: str) -> bool:
     """Chat logs and Markdown can start with an angle bracket too."""
-    body = re.sub(r"^(\s*<!--.*?-->){1,20}", "", start, flags=re.S).lstrip()
+    body = after_comments(start)
     if body.startswith(("<?xml", "<!")):
         return True
     return body.startswith("<") and ("</" in body or "/>" in body)
@@ -130,7 +137,9 @@ class _Tree:
         self._report_comments()
 
     def _value(self, element: _Element, text: str) -> Any:
-        is_prose = element.name in _PARAGRAPHS or (element.children and element.has_own_text)
+        is_prose = (text and element.name in _PARAGRAPHS) or (
+            element.children and element.has_own_text
+        )
         if is_prose:
             self._prose += element.size
             inner = [pair for _, child in element.children for pair in _attributes(child)]

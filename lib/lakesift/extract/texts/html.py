@@ -6,6 +6,7 @@ from html import unescape
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
+from lakesift.extract.data.xml import after_comments
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_file
 from lakesift.extract.header import find_top, is_form
@@ -17,9 +18,25 @@ _BLOCKS = """address article aside blockquote br button caption dd details div d
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre
     section summary textarea title ul"""
 _LINE_BREAKS = frozenset(_BLOCKS.split())
+_INLINE = "a abbr b bdi big cite code em font i label mark s small span strong sub sup tt u wbr"
+_OTHERS = (
+    "body center col colgroup head img input link meta script style table tbody td th thead tr"
+)
+_KNOWN_TAGS = frozenset(f"{_BLOCKS} {_INLINE} {_OTHERS}".split())
+_TAG = re.compile(r"<(!doctype html|[a-z][\w:-]*)[\s/>]", re.I)
 _SPOKEN_ATTRIBUTES = ("alt", "title", "value", "aria-label")
 _SPACES = re.compile(r"\s+")
 _ROWS_TO_JUDGE = 60
+
+
+def is_html(start: str, name: str) -> bool:
+    """A whole page says so. A fragment has to consist of HTML's tags, as XML borrows a few."""
+    body = after_comments(start)
+    tags = [tag.lower() for tag in _TAG.findall(body[:8192])]
+    if "html" in tags[:2] or "!doctype html" in tags[:1]:
+        return body.startswith("<")
+    known = sum(tag in _KNOWN_TAGS for tag in tags)
+    return bool(_TAG.match(body[:8192])) and tags[0] in _KNOWN_TAGS and known >= 0.8 * len(tags)
 
 
 def read(document: Document) -> None:
@@ -39,7 +56,12 @@ class _Page(HTMLParser):
         super().__init__()
         self._document = document
         self._section = section
-        self._held: dict[str | None, list[str]] = {section: [], "comment": [], "script": []}
+        self._held: dict[str | None, list[str]] = {
+            section: [],
+            "comment": [],
+            "script": [],
+            "link": [],
+        }
         self._size = 0
         self._raw: str | None = None  # the script or style element that is open
         self._preformatted = False
@@ -64,6 +86,8 @@ class _Page(HTMLParser):
         elif tag in _LINE_BREAKS:
             self._preformatted |= tag in ("pre", "textarea")
             self._write("\n")
+        elif tag not in _KNOWN_TAGS:
+            self._write(" ")
         self._write_attributes(tag, {name: value for name, value in attrs if value})
 
     def handle_endtag(self, tag: str) -> None:
@@ -83,9 +107,9 @@ class _Page(HTMLParser):
 
     def handle_comment(self, data: str) -> None:
         if data.startswith("[if"):  # markup that only Office reads
-            data = re.sub(
-                r"(?s)<(xml|style)\b.*</\1>|<[^<>]*>|^\[if[^\]]*\]>|<!\[endif\]", " ", data
-            )
+            is_settings = "<xml>" in data or "<style" in data
+            keep = not is_settings or self._document.settings.formats.document_properties
+            data = re.sub(r"<[^<>]*>|^\[if[^\]]*\]>|<!\[endif\]", " ", data) if keep else ""
         self._hold("comment", data + "\n")
 
     def unknown_decl(self, data: str) -> None:
@@ -122,7 +146,9 @@ class _Page(HTMLParser):
                 self._write(f" {value} ")
             elif name == "href" and value.lower().startswith(("mailto:", "tel:")):
                 self._write(f" {unquote(value).removeprefix('mailto:')} ")
-            elif name.startswith("data-") or name == "srcdoc" or (name == "href" and "=" in value):
+            elif name == "href" and tag == "a" and ("//" in value or "=" in value):
+                self._hold("link", unquote(value) + "\n")
+            elif name.startswith("data-") or name == "srcdoc":
                 self._hold("script", f"{name.removeprefix('data-')}: {unquote(value)}\n")
 
     def _write(self, text: str) -> None:
