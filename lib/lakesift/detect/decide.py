@@ -7,7 +7,7 @@ sentence wins whatever surrounds it, and many faint ones never add up.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import log, log1p
+from math import log
 
 import numpy as np
 from scipy.special import expit
@@ -20,6 +20,7 @@ DECISION = "decision.json"
 FEATURES = ("bias", "best", "second", "third", "length", "document")
 _NOTHING, _CERTAIN = -5.0, 6.0  # the range of a hit's logit
 _DOCUMENT_RANGE = 4.0
+_SHORT, _LONG = 10, 100  # passages; the lengths that calibration sees enough of
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,10 @@ def _question(tally: Tally, sources: list[Source], passages: int, document: floa
     best = [_logit(score) for score in sorted(by_place.values(), reverse=True)[:3]]
     best += [_NOTHING] * (3 - len(best))
     opinion = min(max(document, -_DOCUMENT_RANGE), _DOCUMENT_RANGE)
-    # A second and third witness can only add. Length stops counting where validation data ends.
+    # A second and third witness can only add.
     support = [max(score - _NOTHING / 2, 0) for score in best[1:]]
-    return Question(np.array([1, best[0], *support, log1p(min(passages, 200)), opinion]), floor)
+    length = log(min(max(passages, _SHORT), _LONG) / _SHORT)
+    return Question(np.array([1, best[0], *support, length, opinion]), floor)
 
 
 def _logit(score: float) -> float:
