@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lakesift.cbts.release import TransformResult, transform
     from lakesift.detect.classify import classify
     from lakesift.detect.verdict import Verdict
     from lakesift.errors import LakesiftError, UsageError
@@ -15,17 +16,29 @@ if TYPE_CHECKING:
     from lakesift.spark.scan import scan
 
 __version__ = "0.1.0"
-__all__ = ["LakesiftError", "RunSummary", "Settings", "UsageError", "Verdict", "classify", "scan"]
+__all__ = [
+    "LakesiftError",
+    "RunSummary",
+    "Settings",
+    "TransformResult",
+    "UsageError",
+    "Verdict",
+    "classify",
+    "scan",
+    "transform",
+]
 
 # Resolved on first use, so that a parser process or `lakesift check` never pays for Spark's import.
 _HOMES = {
     "LakesiftError": "lakesift.errors",
     "RunSummary": "lakesift.results.runs",
     "Settings": "lakesift.settings",
+    "TransformResult": "lakesift.cbts.release",
     "UsageError": "lakesift.errors",
     "Verdict": "lakesift.detect.verdict",
     "classify": "lakesift.detect.classify",
     "scan": "lakesift.spark.scan",
+    "transform": "lakesift.cbts.release",
 }
 
 

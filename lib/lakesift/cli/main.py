@@ -10,6 +10,7 @@ from lakesift.cli.check import check
 from lakesift.cli.doctor import doctor
 from lakesift.cli.scan import scan
 from lakesift.cli.text import text
+from lakesift.cli.transform import transform
 from lakesift.errors import LakesiftError
 
 app = typer.Typer(
@@ -38,6 +39,7 @@ def _root(
 app.command()(scan)
 app.command()(check)
 app.command()(text)
+app.command()(transform)
 app.command()(doctor)
 
 

@@ -1,0 +1,1 @@
+"""The Correlation Based Transformation Strategy (Nethravathi et al., 2015), on Spark."""

@@ -1,0 +1,150 @@
+"""Takes the private columns from a scan, if it has read all of the table as it is now."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import unquote
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from deltalake import DeltaTable
+from deltalake.exceptions import DeltaError
+
+from lakesift.cbts.roles import Roles
+from lakesift.cbts.source import Source, parquet_schema
+from lakesift.errors import LakesiftError, UsageError
+from lakesift.results.folder import Results, storage_options
+from lakesift.results.runs import read_runs
+from lakesift.storage import paths
+from lakesift.storage.records import Entry
+from lakesift.words import FULLY_READ, IDENTIFYING_TAGS
+
+_COLUMNS = ("path", "version", "status", "model_version", "columns")
+_BY_HAND = "Name the private columns with --private in place of --from-scan."
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    name: str
+    tags: frozenset[str]
+    name_is_personal: bool = False
+
+
+def tagged_columns(results: Results, source: Source) -> set[Tagged]:
+    files = {file.path: file for file in _current_files(source, results)}
+    wanted = pa.array(list(files), pa.string())
+    runs = [
+        run
+        for run in read_runs(results)
+        if run.model_version and any(paths.is_under(source.path, root) for root in run.sources)
+    ]
+    latest = runs[-1].model_version if runs else None
+    unseen, tagged = set(files), set[Tagged]()
+    for batch in results.batches("documents", _COLUMNS):
+        for row in batch.filter(pc.is_in(batch["path"], wanted)).to_pylist():
+            file = files[row["path"]]
+            _require_current(row, file, latest, results)
+            unseen.discard(file.path)
+            tagged.update(_tagged(row, file, source, results))
+    if unseen:
+        raise UsageError(
+            f"The scan in {results.root} has no row for {min(unseen)}. {_again(results)}"
+        )
+    return tagged
+
+
+def _again(results: Results) -> str:
+    return f"Run `lakesift scan` on the table with --out {results.root}, and try again."
+
+
+def _require_current(row: Any, file: Entry, latest: str | None, results: Results) -> None:
+    if row["version"] != file.version:
+        problem = f"outdated: {file.path} has changed since"
+    elif row["status"] not in FULLY_READ:
+        problem = f"partial: {file.path} was not read to its end (status {row['status']})"
+    elif latest and row["model_version"] != latest:
+        problem = (
+            f"outdated: {file.path} was judged by older models or settings than the last run's"
+        )
+    else:
+        return
+    raise UsageError(f"The scan is {problem}. {_again(results)}")
+
+
+def _current_files(source: Source, results: Results) -> Sequence[Entry]:
+    if source.format != "delta":
+        return source.files
+    try:
+        options = storage_options(source.path, results.stores.settings)
+        table = DeltaTable(paths.native(source.path), storage_options=options)
+        names = {unquote(paths.name_of(uri)) for uri in table.file_uris()}
+    except (DeltaError, OSError):
+        raise LakesiftError(f"Cannot list the files of {source.path}. {_BY_HAND}") from None
+    files = [file for file in source.files if paths.name_of(file.path) in names]
+    if table.metadata().configuration.get("delta.columnMapping.mode", "none") != "none":
+        raise UsageError(f"{source.path} maps its columns, so a scan sees no names. {_BY_HAND}")
+    if names - {paths.name_of(file.path) for file in files}:
+        raise UsageError(f"Some files of {source.path} do not lie in its folder. {_BY_HAND}")
+    return files
+
+
+def _tagged(row: Any, file: Entry, source: Source, results: Results) -> Iterator[Tagged]:
+    for column in row["columns"] or ():
+        tags = frozenset(column["tags"])
+        if column["name"] is not None:
+            yield Tagged(column["name"], tags)
+            continue
+        # The scan stores no name that may be personal data, and counts nested fields one by one.
+        position = column["position"]
+        if source.layout:
+            names = source.layout.names
+        else:
+            fields = list(parquet_schema(results.stores.of(file.path), file))[:position]
+            flat = not any(pa.types.is_nested(field.type) for field in fields[:-1])
+            names = tuple(field.name for field in fields) if flat else ()
+        if position > len(names):
+            raise UsageError(f"Cannot tell which column the scan calls {position}. {_BY_HAND}")
+        yield Tagged(names[position - 1], tags, name_is_personal=True)
+
+
+def with_audit(
+    roles: Roles, names: Sequence[str], tagged: set[Tagged]
+) -> tuple[Roles, list[str], list[str]]:
+    """The roles with the scan's columns added, the names to release, and warnings."""
+    tags: dict[int, set[str]] = {}
+    shown = list(names)
+    for column in tagged:
+        for key in _places(names, column.name):
+            tags.setdefault(key, set()).update(column.tags)
+            if column.name_is_personal and key not in roles.keep:
+                shown[key] = f"column_{key + 1}"
+    identifiers = {
+        key: f"identifier ({_listed(found & set(IDENTIFYING_TAGS))})"
+        for key, found in tags.items()
+        if not found.isdisjoint(IDENTIFYING_TAGS) and key not in roles.keep
+    }
+    drop: Mapping[int, str] = identifiers | dict(roles.drop)
+    private = (roles.private | tags.keys()) - roles.keep - drop.keys()
+    warnings = [
+        f"{names[key]!r} passes through as you asked, though the scan found {_listed(tags[key])} "
+        "in it."
+        for key in sorted(roles.keep & tags.keys())
+    ]
+    return replace(roles, private=frozenset(private), drop=drop), shown, warnings
+
+
+def _places(names: Sequence[str], scanned: str) -> list[int]:
+    """A nested field, such as customer.phone, stands for the whole of its column."""
+
+    def plain(name: str) -> str:
+        return " ".join(name.split())
+
+    same = [key for key, name in enumerate(names) if plain(name) == plain(scanned)]
+    around = [key for key, name in enumerate(names) if scanned.startswith(name + ".")]
+    if not same and not around:
+        raise UsageError(f"The scan names a column {scanned!r} that the table lacks. {_BY_HAND}")
+    return same or around
+
+
+def _listed(tags: set[str]) -> str:
+    return ", ".join(sorted(tags))
