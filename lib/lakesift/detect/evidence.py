@@ -41,7 +41,9 @@ def gather(
     answered = ~np.isnan(answers) if len(answers) else np.zeros(logits.shape, bool)
     if len(answers):
         logits = np.where(answered, answers, logits)
-    scores = expit(_with_policy(logits, policy))
+    # A cell in a person's own row need not say who it is about, so its topic counts for half.
+    topic_weights = [1 if policy == "cautious" else c.place.about_people / 2 for c in candidates]
+    scores = expit(_as_evidence(logits, np.array(topic_weights)))
     found: dict[tuple[Source, Place], list[tuple[float, int, int]]] = defaultdict(list)
     for row, index in zip(*np.nonzero(scores[:, _TAG_COLUMNS] >= _FAINTEST), strict=True):
         candidate, column = candidates[row], _TAG_COLUMNS[index]
@@ -67,18 +69,18 @@ def gather(
     return Evidence(tally, {t: s for t, s in zip(TOPICS, strengths, strict=True) if s})
 
 
-def _with_policy(logits: np.ndarray, policy: Policy) -> np.ndarray:
-    """Turn the sensitive columns into evidence for their tags."""
+def _as_evidence(logits: np.ndarray, topic_weights: np.ndarray) -> np.ndarray:
+    """Turn the sensitive columns into evidence for their tags. At weight 1 a topic is enough."""
     logits = logits.copy()
     tags, fact = logits[:, SENSITIVE_COLUMNS], logits[:, COLUMN[FACT], None]
     # "Is it a fact about a person" saw seven times the examples, and speaks for the likeliest tag.
     likeliest = tags == tags.max(axis=1, keepdims=True)
     tags[:] = np.where(likeliest, (tags + fact) / 2, np.minimum(tags, fact))
-    if policy == "cautious":
+    if topic_weights.any():
         for topic in TOPICS:
             columns = [COLUMN[tag] for tag in SENSITIVE_TAGS if TOPIC_OF_TAG[tag] == topic]
             # Three tags share the topic `politics`. It goes to the one that the text leans to.
             rows, leaning = np.arange(len(logits)), np.take(columns, logits[:, columns].argmax(1))
-            strength = logits[:, COLUMN[f"topic:{topic}"]]
-            logits[rows, leaning] = np.maximum(logits[rows, leaning], strength)
+            lead = logits[:, COLUMN[f"topic:{topic}"]] - logits[rows, leaning]
+            logits[rows, leaning] += topic_weights * np.maximum(lead, 0)
     return logits

@@ -12,12 +12,12 @@ from lakesift.detect.normalise import normalise
 from lakesift.detect.passages import passage_starts
 from lakesift.detect.reader import IDENTITY_MARKS, Reader, Reading, window_logits
 from lakesift.detect.tables.screen import TableScreen
-from lakesift.detect.tally import LIKELY, Place, Source, Tally
+from lakesift.detect.tally import LIKELY, SURE, Place, Source, Tally
 from lakesift.detect.tfidf import TfidfNet
 from lakesift.extract.records import Block, TableBlock, TextBlock
 from lakesift.models.labels import LABELS
 from lakesift.settings import Settings
-from lakesift.words import IDENTIFYING_TAGS
+from lakesift.words import DESCRIBING_TAGS, IDENTIFYING_TAGS, SENSITIVE_TAGS
 
 DOCUMENT_MARKS = len(LABELS) + len(IDENTIFYING_TAGS)
 _NEAR = 4  # lines between a name and an address or number that is taken to be that person's
@@ -94,7 +94,7 @@ class Screen:
             place = Place(block.page, section, hit.position, hit.name)
             self._tally.add(source, place, np.full(len(hit.lines), hit.score), hit.lines, hit.lines)
         for column in result.prose:
-            place = Place(block.page, section, column.position, column.name)
+            place = Place(block.page, section, column.position, column.name, column.about_people)
             self._prose(column.text, np.asarray(column.lines), place, wrapped=False)
 
     def _prose(self, text: str, lines: np.ndarray, place: Place, wrapped: bool) -> None:
@@ -137,7 +137,11 @@ class Screen:
         rows = defaultdict(list)
         for row, match in enumerate(reading.matches):
             # Far from anybody, an address or a landline is more likely an organisation's.
-            if near[row] or match.tag not in IDENTIFYING_TAGS:
+            # A form may state a fact far below the name, but then its label must be a sure one.
+            stated = match.tag in DESCRIBING_TAGS or (
+                match.tag in SENSITIVE_TAGS and match.score >= SURE
+            )
+            if near[row] or stated or place.about_people:
                 rows[Source(match.tag, match.kind, match.detector, match.identifies, True)].append(
                     row
                 )

@@ -18,6 +18,7 @@ class Place(NamedTuple):
     section: str | None = None
     position: int | None = None  # of the column, from 1
     header: str | None = None  # None if it has none, or one that is personal data
+    about_people: bool = False  # each row of the table is an identified person's
 
 
 class Source(NamedTuple):
