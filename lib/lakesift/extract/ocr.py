@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import re
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -187,16 +188,11 @@ def _parse(table: str) -> _Reading:
     """Columns 2 to 4 name the line; 8 to 11 are a word's width, height, confidence and text."""
     rows = (line.split("\t") for line in table.splitlines()[1:])
     words = [row for row in rows if len(row) == 12 and row[11].strip()]
-    lines = []
-    for _, group in groupby(words, key=lambda row: row[2:5]):
-        line = list(group)
-        sure_enough = any(float(row[10]) >= 50 and len(row[11]) > 1 for row in line)
-        # Addresses and numbers are in no dictionary, so they are never sure.
-        if sure_enough or any(len(row[11]) >= 8 for row in line):
-            lines.append(" ".join(row[11] for row in line) + "\n")
+    lines = [" ".join(w[11] for w in line) for _, line in groupby(words, key=lambda w: w[2:5])]
     long = [row for row in words if len(row[11]) >= 3]
     return _Reading(
-        text="".join(lines),
+        # Confidence drops no line: names and numbers are in no dictionary, so they are never sure.
+        text="".join(line + "\n" for line in lines if re.search(r"\w\w", line)),
         characters=sum(len(row[11]) for row in long),
         sure=sum(len(row[11]) for row in long if float(row[10]) >= _SURE),
         sideways=2 * sum(int(row[9]) > int(row[8]) for row in long) > len(long),

@@ -25,9 +25,7 @@ def read_picture(document: Document, data: bytes, name: str, page: int | None = 
 
 def read_object(document: Document, data: bytes, name: str) -> None:
     """An embedded object that is stored as a file of its own."""
-    if not data.startswith(ole.MAGIC):
-        document.member(name, data)
-    elif not _unwrap(ole.open_storage(document, data), name):
+    if not (data.startswith(ole.MAGIC) and _unwrap(ole.open_storage(document, data), name)):
         document.member(name, data)
 
 

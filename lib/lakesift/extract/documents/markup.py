@@ -28,6 +28,7 @@ class Rules:
     cell: Collection[str] = ()
     inserted: Collection[str] = ()
     deleted: Collection[str] = ()
+    prefixed: Collection[str] = ()  # those that keep their prefix, to tell them from namesakes
 
 
 EVERYTHING = Rules(skip={"style", "script", "image"})
@@ -88,6 +89,10 @@ class TextWalker:
         self._flows = [_Flow(None)]
         self._skipping = self._in_text = self._inserting = self._deleting = 0
 
+    @property
+    def in_aside(self) -> bool:
+        return len(self._flows) > 1
+
     def read(self, chunks: Iterable[bytes]) -> None:
         try:
             for _ in parse(chunks, self._start, self._end, self._characters):
@@ -124,7 +129,7 @@ class TextWalker:
             self.end_line()
         if name in rules.attributes:
             for key, section in rules.attributes[name].items():
-                self.output.add(attribute(attributes, key), section)
+                self.output.add(attribute(attributes, key).removeprefix("mailto:"), section)
 
     def end(self, name: str) -> None:
         rules = self.rules
@@ -175,12 +180,13 @@ class TextWalker:
 
     def _end_table(self) -> None:
         flow = self._flows[-1]
-        rows = [["\n".join(lines).strip() for lines in row] for row in flow.rows]
+        rows = [["\n".join(lines).strip() for lines in row] for row in flow.rows if row]
         flow.rows = []
-        self.output.table(rows, flow.section)
+        if rows:
+            self.output.table(rows, flow.section)
 
     def _start(self, name: str, attributes: Attributes) -> None:
-        name = local(name)
+        name = name if name in self.rules.prefixed else local(name)
         if self._skipping or name in self.rules.skip:
             self._skipping += 1
         else:
@@ -190,11 +196,46 @@ class TextWalker:
         if self._skipping:
             self._skipping -= 1
         else:
-            self.end(local(name))
+            self.end(name if name in self.rules.prefixed else local(name))
 
     def _characters(self, text: str) -> None:
         if not self._skipping:
             self.characters(text)
+
+
+class Typist(TextWalker):
+    """The same lines, tables and tracked changes, for formats that are not XML."""
+
+    def __init__(self, output: Output) -> None:
+        super().__init__(Rules(), output)
+
+    def type(self, text: str, inserted: bool = False, deleted: bool = False) -> None:
+        self._inserting, self._deleting = inserted, deleted
+        self.write(text)
+
+    def end_paragraph(self, in_table: bool) -> None:
+        rows = self._flows[-1].rows
+        if in_table:
+            rows += [] if rows else [[]]
+            rows[-1] += [] if rows[-1] else [[]]
+        elif rows:
+            self._end_table()
+        self.end_line()
+
+    def end_cell(self) -> None:
+        self.end_paragraph(in_table=True)
+        self._flows[-1].rows[-1].append([])
+
+    def end_row(self) -> None:
+        self.end_line()
+        self._flows[-1].rows.append([])
+
+    def begin_aside(self, section: str | None) -> None:
+        self._flows.append(_Flow(section))
+
+    def end_aside(self) -> None:
+        self.end_paragraph(in_table=False)
+        self._flows.pop()
 
 
 class RecordWalker(TextWalker):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 from lakesift.extract.document import Document
-from lakesift.extract.header import SAMPLE_ROWS, find_top
+from lakesift.extract.header import SAMPLE_ROWS, find_top, is_form
 from lakesift.extract.labels import is_label
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.rows import read_rows
@@ -44,8 +44,13 @@ class Output:
     def table(self, rows: Sequence[Sequence[str]], section: str | None = None) -> None:
         """A list under a header is judged by column. Forms and page layouts are read as lines."""
         if not _is_list(rows[:SAMPLE_ROWS]):
+            form = is_form(rows[:SAMPLE_ROWS])
             for row in rows:
-                self.add("\t".join(filter(None, row)), section)
+                cells = [cell for cell in row if cell]
+                if len(cells) == 2 and (form or is_label(cells[0])):
+                    self.add(f"{cells[0].rstrip(': ')}: {cells[1]}", section)
+                else:
+                    self.add("\t".join(cells), section)
             return
         self._flush(self._section)
         number = _tables_so_far[self.document] = _tables_so_far.get(self.document, 0) + 1
@@ -63,7 +68,7 @@ class Output:
 
 def _is_list(rows: Sequence[Sequence[str]]) -> bool:
     titles, has_header = find_top(rows)
-    if not has_header or len(rows) < titles + 2:
+    if not has_header or len(rows) < titles + 2 or is_form(rows):
         return False
     header = [cell for cell in rows[titles] if cell]
     if len(header) < 2 or any(len(cell) > 60 for cell in header):

@@ -75,7 +75,7 @@ def _read_pages(
 
 
 def _join_word(found: re.Match[str]) -> str:
-    """A hyphen at the end of a line belongs to the text in "Meier-Roth", but not in "diag-nosis"."""
+    """A hyphen at a line's end belongs to the text in "Meier-Roth", but not in "diag-nosis"."""
     return found[1] if found[1].islower() else "-" + found[1]
 
 

@@ -2,13 +2,15 @@
 
 import datetime
 import re
-from collections.abc import Callable, Iterable, Iterator
+import struct
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import repeat
 
 from lakesift.extract.document import Document
 from lakesift.extract.documents.output import Output
-from lakesift.extract.rows import read_rows
+from lakesift.extract.rows import Sheet
 
 # A row's number from 0, and its filled cells by column, from left to right.
 SparseRow = tuple[int, dict[int, str]]
@@ -24,31 +26,79 @@ _DECORATION = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general', re.I)
 _MASK_PIECE = re.compile(r'"([^"]*)"|\\(.)|([0#])|([-+/() ])|\[[^\]]*\]|(.)', re.DOTALL)
 
 
-def read_sheet(document: Document, name: str, rows: Iterable[SparseRow]) -> None:
+@dataclass(slots=True)
+class Book:
+    """What the cells of all sheets refer to."""
+
+    strings: list[str] = field(default_factory=list)
+    formats: list[Show | None] = field(default_factory=list)  # by style
+    used: bytearray = field(default_factory=bytearray)
+
+    def add_string(self, text: str) -> None:
+        self.strings.append(text)
+        self.used.append(0)
+
+    def string(self, index: int) -> str:
+        self.used[index] = 1
+        return self.strings[index]
+
+    def number(self, value: float, style: int) -> str:
+        show = self.formats[style] if style < len(self.formats) else None
+        return (show or plain_number)(value)
+
+    def report_rest(self, document: Document, sheet_names: Iterable[str]) -> None:
+        """Some programs leave the strings of deleted cells behind."""
+        with Output(document) as output:
+            for name in sheet_names:
+                output.add(name, "sheet names")
+            for text, used in zip(self.strings, self.used, strict=True):
+                if not used:
+                    output.add(text, "deleted")
+
+
+class SparseSheet:
     """Cost follows the cells that exist: one far off to the right is reported as text."""
-    with Output(document, None, name) as strays:
-        read_rows(document, _dense(document, rows, strays), section=name)
 
+    def __init__(self, document: Document, name: str) -> None:
+        self._document = document
+        self._sheet = Sheet(document, name)
+        self._strays = Output(document, None, name)
+        self._expected: int | None = None
+        self._width = 0
 
-def _dense(
-    document: Document, rows: Iterable[SparseRow], strays: Output
-) -> Iterator[Iterable[str | None]]:
-    expected, width = None, 0
-    for number, cells in rows:
+    def add(self, number: int, cells: dict[int, str]) -> None:
         if not cells:
-            continue
-        if expected is None:
-            document.line += min(max(number, 0), _MOST_ROWS)
+            return
+        if self._expected is None:
+            self._document.line += min(max(number, 0), _MOST_ROWS)
         else:
-            yield from repeat((), min(number - expected, _MOST_ROWS))
-        expected = number + 1
+            for _ in range(min(number - self._expected, _MOST_ROWS)):
+                self._sheet.add(())
+        self._expected = number + 1
         last = max(cells)
-        if last >= width:
+        if last >= self._width:
             for column in sorted(cells):
-                if column < width + _WIDEST_GAP:
-                    width = max(width, column + 1)
-            strays.add("\t".join(text for column, text in cells.items() if column >= width))
-        yield list(map(cells.get, range(min(last + 1, width))))
+                if column < self._width + _WIDEST_GAP:
+                    self._width = max(self._width, column + 1)
+            self._strays.add("\t".join(cells[column] for column in cells if column >= self._width))
+            last = max((column for column in cells if column < self._width), default=-1)
+        self._sheet.add(list(map(cells.get, range(last + 1))))
+
+    def close(self) -> None:
+        self._sheet.close()
+        self._strays.flush()
+
+
+def read_sheet(document: Document, name: str, rows: Iterable[SparseRow]) -> None:
+    with closing(SparseSheet(document, name)) as sheet:
+        for number, cells in rows:
+            sheet.add(number, cells)
+
+
+def packed_number(bits: int) -> float:
+    """The binary formats' RK: 30 bits of a signed integer or a double, perhaps in hundredths."""
+    value = bits >> 2 if bits & 2 else struct.unpack("<d", struct.pack("<4xi", bits & ~3))[0]
+    return value / (100 if bits & 1 else 1)
 
 
 def plain_number(value: float) -> str:

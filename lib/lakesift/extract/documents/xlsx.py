@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from lakesift.extract.document import Document
@@ -11,13 +10,7 @@ from lakesift.extract.documents.fields import header_text
 from lakesift.extract.documents.markup import Attributes, attribute, elements, local, parse
 from lakesift.extract.documents.output import Output, attempt
 from lakesift.extract.documents.package import Package
-from lakesift.extract.documents.sheets import (
-    Show,
-    SparseRow,
-    number_format,
-    plain_number,
-    read_sheet,
-)
+from lakesift.extract.documents.sheets import Book, Show, SparseRow, number_format, read_sheet
 from lakesift.extract.rows import write_rows
 
 _WORKBOOK = "xl/workbook.xml"
@@ -27,36 +20,6 @@ _MARGINS = {
     for pages in ("odd", "even", "first")
     for margin in ("Header", "Footer")
 }
-
-
-@dataclass(slots=True)
-class Book:
-    """What the cells of all sheets refer to."""
-
-    strings: list[str] = field(default_factory=list)
-    formats: list[Show | None] = field(default_factory=list)  # by style
-    used: bytearray = field(default_factory=bytearray)
-
-    def add_string(self, text: str) -> None:
-        self.strings.append(text)
-        self.used.append(0)
-
-    def string(self, index: int) -> str:
-        self.used[index] = 1
-        return self.strings[index]
-
-    def number(self, value: float, style: int) -> str:
-        show = self.formats[style] if style < len(self.formats) else None
-        return (show or plain_number)(value)
-
-    def report_rest(self, document: Document, sheet_names: Iterable[str]) -> None:
-        """Some programs leave the strings of deleted cells behind."""
-        with Output(document) as output:
-            for name in sheet_names:
-                output.add(name, "sheet names")
-            for text, used in zip(self.strings, self.used, strict=True):
-                if not used:
-                    output.add(text, "deleted")
 
 
 def read(document: Document) -> None:
