@@ -13,6 +13,9 @@ from lakesift.models.pieces import load_tokenizer
 # The folder is laid out as Spark NLP's `loadSavedModel` wants it.
 GRAPH, CONFIG, ASSETS = "bert/model.onnx", "bert/config.json", "bert/assets/"
 LABEL_LIST = f"{ASSETS}labels.txt"
+# The graph's last logit is always 0. Spark NLP returns every label's score only as a softmax, and
+# against this column the logits can be read back from that.
+ZERO = "zero"
 _BATCH_PIECES = 256  # more would only fall out of the processor's cache
 
 

@@ -13,6 +13,7 @@ class Tokenizer:
     first: int
     last: int
     pad: int
+    size: int  # every id is below this
 
     def encode(self, texts: Sequence[str], max_pieces: int) -> list[list[int]]:
         return [[self.first, *ids[: max_pieces - 2], self.last] for ids in self.split(list(texts))]
@@ -33,11 +34,11 @@ def _sentencepiece(model: bytes) -> Tokenizer:
         # XLM-R's ids are SentencePiece's plus one, and its unknown piece is 3.
         return [[i + 1 if i else 3 for i in processor.encode(text)] for text in texts]
 
-    return Tokenizer(split, first=0, last=2, pad=1)
+    return Tokenizer(split, first=0, last=2, pad=1, size=processor.get_piece_size() + 1)
 
 
 def _wordpiece(vocabulary: bytes, lowercase: bool) -> Tokenizer:
-    from tokenizers import BertWordPieceTokenizer
+    from tokenizers.implementations import BertWordPieceTokenizer
 
     ids = {piece: i for i, piece in enumerate(vocabulary.decode().removesuffix("\n").split("\n"))}
     tokenizer = BertWordPieceTokenizer(ids, lowercase=lowercase)
@@ -46,4 +47,4 @@ def _wordpiece(vocabulary: bytes, lowercase: bool) -> Tokenizer:
         # One by one, since the batch call starts a thread a core.
         return [tokenizer.encode(text, add_special_tokens=False).ids for text in texts]
 
-    return Tokenizer(split, first=ids["[CLS]"], last=ids["[SEP]"], pad=ids["[PAD]"])
+    return Tokenizer(split, ids["[CLS]"], ids["[SEP]"], ids["[PAD]"], size=max(ids.values()) + 1)

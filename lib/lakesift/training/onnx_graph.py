@@ -16,7 +16,7 @@ from torch import nn
 
 from lakesift.detect import confirm
 from lakesift.models.bundle import json_bytes
-from lakesift.models.pieces import WORDPIECE, load_tokenizer
+from lakesift.models.pieces import load_tokenizer
 from lakesift.training.encoder import MAX_PIECES, PassageModel
 
 _OPSET, _IR_VERSION = 17, 8  # old enough for the ONNX Runtime inside Spark NLP
@@ -39,16 +39,18 @@ class Graph:
         self.weights.append(numpy_helper.from_array(np.asarray(value, dtype), name))
         return name
 
-    def serialise(self, logits: str, labels: int, token_types: bool) -> bytes:
-        inputs = ["input_ids", "attention_mask", *(["token_type_ids"] if token_types else [])]
+    def serialise(self, logits: str, labels: int) -> bytes:
+        # Only the ids are used. Spark NLP feeds two or all three, depending on the annotator.
+        inputs = ["input_ids", "attention_mask", "token_type_ids"]
+        one_more_column = self.constant([0, 0, 0, 1], np.int64)  # see confirm.ZERO
         graph = helper.make_graph(
-            [*self.nodes, helper.make_node("Identity", [logits], ["logits"])],
+            [*self.nodes, helper.make_node("Pad", [logits, one_more_column], ["logits"])],
             "lakesift",
             [
                 helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "pieces"])
                 for n in inputs
             ],
-            [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", labels])],
+            [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", labels + 1])],
             self.weights,
         )
         opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid("com.microsoft", 1)]
@@ -60,8 +62,7 @@ def export_onnx(model: PassageModel, assets: Mapping[str, bytes]) -> bytes:
     """`assets` holds the vocabulary's file."""
     graph = Graph()
     logits = add_model(graph, model, load_tokenizer(assets).pad)
-    # Spark NLP gives token types to WordPiece models, and to no others.
-    return graph.serialise(logits, model.head.out_features, token_types=WORDPIECE in assets)
+    return graph.serialise(logits, model.head.out_features)
 
 
 def bert_files(
@@ -71,7 +72,7 @@ def bert_files(
     return {
         confirm.GRAPH: graph,
         confirm.CONFIG: json_bytes({"lowercase": lowercase, "max_pieces": MAX_PIECES}),
-        confirm.LABEL_LIST: "\n".join(labels).encode(),
+        confirm.LABEL_LIST: "\n".join([*labels, confirm.ZERO]).encode(),
     } | {confirm.ASSETS + name: data for name, data in assets.items()}
 
 
