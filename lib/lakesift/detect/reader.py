@@ -64,7 +64,7 @@ class Reader:
         np.maximum.at(marks[:, NAME_MARK], reading.passage_of(names.starts), names.scores)
         if marked := [match for match in matches if match.tag in _MARK_OF_TAG]:
             places = reading.passage_of(np.array([match.start for match in marked]))
-            columns = [_MARK_OF_TAG[match.tag] for match in marked]
+            columns = np.array([_MARK_OF_TAG[match.tag] for match in marked])
             np.maximum.at(marks, (places, columns), [match.score for match in marked])
         return reading
 

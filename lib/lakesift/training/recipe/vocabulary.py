@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from sentencepiece import SentencePieceProcessor, sentencepiece_model_pb2
 
+_Model = sentencepiece_model_pb2.ModelProto  # type: ignore[attr-defined]
 _SPECIAL = 3  # unknown, start and end
 
 
 def cut_vocabulary(model: bytes, texts: Sequence[str], size: int) -> tuple[bytes, np.ndarray]:
     """The smaller SentencePiece model, and the embedding rows that go with its XLM-R ids."""
-    proto = sentencepiece_model_pb2.ModelProto.FromString(model)
+    proto = _Model.FromString(model)
     encoded = SentencePieceProcessor(model_proto=model).encode(list(texts), num_threads=1)
     counts = np.bincount([i for ids in encoded for i in ids], minlength=len(proto.pieces))
     # Pieces that no text used still compete by their frequency in XLM-R's own corpus.
@@ -24,7 +25,7 @@ def cut_vocabulary(model: bytes, texts: Sequence[str], size: int) -> tuple[bytes
             worth[index] = 0
     kept = np.sort(np.argsort(-worth, kind="stable")[:size])
     pieces = [proto.pieces[index] for index in kept.tolist()]
-    smaller = sentencepiece_model_pb2.ModelProto()
+    smaller = _Model()
     smaller.CopyFrom(proto)
     del smaller.pieces[:]
     smaller.pieces.extend(pieces)
