@@ -22,7 +22,7 @@ from lakesift.spark.work import Work, entries_of
 from lakesift.spark.workers import context_of
 from lakesift.storage.records import Entry
 
-_PENDING = End(
+PENDING = End(
     "", "pending", detail="The run reached --max-time first. The next one reads it.", retryable=True
 )
 _RECORDS_PER_PART = 50_000  # rows and findings; bounds a worker's memory
@@ -80,8 +80,8 @@ def _rows(job: Job, entries: Iterator[Entry]) -> Iterator[list[Row]]:
             yield entry
 
     if not job.is_overdue:
-        yield from _auditor(job).audit(in_time())
-    left = ((e, Judged(_PENDING if e.kind == "file" else unopened(e))) for e in entries)
+        yield from kept_auditor(job).audit(in_time())
+    left = ((e, Judged(PENDING if e.kind == "file" else unopened(e))) for e in entries)
     yield from assemble(left, job.work.results.stores, job.model_version)
 
 
@@ -89,7 +89,7 @@ def _rows(job: Job, entries: Iterator[Entry]) -> Iterator[list[Row]]:
 _kept: tuple[object, Auditor] | None = None
 
 
-def _auditor(job: Job) -> Auditor:
+def kept_auditor(job: Job) -> Auditor:
     global _kept
     key = (job.model_version, job.settings.model_dump(exclude={"run", "include", "exclude"}))
     if _kept is None or _kept[0] != key:

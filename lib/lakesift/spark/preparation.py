@@ -14,6 +14,8 @@ from lakesift.results.folder import Results
 from lakesift.results.runs import new_run_id
 from lakesift.settings import Settings
 from lakesift.spark.listing import Listing
+from lakesift.spark.nlp import NLP_CONF, uses_spark_nlp
+from lakesift.spark.nlp_model import nlp_jars
 from lakesift.spark.plan import Plan
 from lakesift.spark.progress import Progress
 from lakesift.spark.session import spark_session
@@ -70,11 +72,6 @@ def prepare(
     if not isinstance(settings, Settings | None):
         raise UsageError("`settings` must be a lakesift.Settings, such as Settings(depth='fast').")
     settings = settings or Settings()
-    if settings.engine != "onnx":
-        raise UsageError(
-            f"This version cannot scan with the engine {settings.engine}. Use --engine onnx, "
-            "which is the default."
-        )
     run_id = settings.run.id or new_run_id()
     settings = settings.replace(run={"id": run_id})
     results = Results.at(out, settings.s3)
@@ -86,5 +83,11 @@ def prepare(
     except MissingSource as error:
         raise UsageError(f"{error} {_CONFIRM}" if known else str(error)) from None
     bundle = load_bundle(settings.model)
-    session = spark_session(settings, spark, locations=[results.root], notify=progress.note)
+    for_spark, jars = settings, []
+    if uses_spark_nlp(settings, bundle):
+        for_spark = settings.replace(spark={"conf": NLP_CONF | settings.spark.conf})
+        jars = [nlp_jars()]
+    session = spark_session(
+        for_spark, spark, locations=[results.root], extra_jars=jars, notify=progress.note
+    )
     return Prepared(settings, run_id, results, scope, points, bundle, session)

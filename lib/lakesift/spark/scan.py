@@ -16,15 +16,16 @@ from lakesift.results.tally import tally
 from lakesift.settings import Settings
 from lakesift.spark import commit
 from lakesift.spark.failures import spark_errors
-from lakesift.spark.judging import Job, judge_packet, shared_bundle
+from lakesift.spark.judging import Job, shared_bundle
 from lakesift.spark.listing import list_sources
+from lakesift.spark.nlp import packet_judge
 from lakesift.spark.plan import Plan, make_plan
 from lakesift.spark.preparation import Prepared, prepare
 from lakesift.spark.progress import Progress, watching
 from lakesift.spark.schedule import Need, Schedule
 from lakesift.spark.upkeep import prepare_tables, tidy_tables
 from lakesift.spark.work import Work, work_folder
-from lakesift.spark.workers import on_workers, slots
+from lakesift.spark.workers import slots
 from lakesift.storage.scope import Location
 
 
@@ -74,6 +75,7 @@ class _Scan:
         self._options = run.settings.run
         limit = self._options.max_time
         self._deadline = None if limit is None else started_at.timestamp() + limit
+        self._judge = packet_judge(spark, run.settings, run.bundle)
         self._context, self._version = run.versions(spark)
         self._summary = RunSummary(
             run.run_id,
@@ -133,8 +135,7 @@ class _Scan:
                 subfolder = f"rows-{number}"
                 batch = schedule.next_batch(slots(spark), everything=job.is_overdue)
                 with watching(work, subfolder, show) if self._progress.live else nullcontext():
-                    task = partial(judge_packet, job, subfolder)
-                    receipts = on_workers(spark, task, [packet.name for packet in batch])
+                    receipts = self._judge(job, subfolder, [packet.name for packet in batch])
                 schedule.learn(batch, sum(receipt.seconds for receipt in receipts))
                 files, size = sum(r.files for r in receipts), sum(r.size_bytes for r in receipts)
                 show(files, size)
