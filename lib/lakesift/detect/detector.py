@@ -11,6 +11,7 @@ from lakesift.detect.confirm import GRAPH, Bert
 from lakesift.detect.decide import DECISION, Question, probabilities_of, questions, spread_of
 from lakesift.detect.evidence import Evidence, gather
 from lakesift.detect.identifiers import RULES_VERSION
+from lakesift.detect.precedents import follow, load_precedents
 from lakesift.detect.reader import Reader
 from lakesift.detect.screen import Screen, Screened
 from lakesift.detect.tagging import tagging_for
@@ -50,9 +51,11 @@ class Detector:
         self.windows, self.documents = load_net(bundle, WINDOWS), load_net(bundle, DOCUMENTS)
         self._bundle, self._settings = bundle, settings
         self._decision = bundle.json(DECISION)
+        self._precedents = load_precedents(bundle)
 
     def screen(self) -> Screen:
-        return Screen(self.reader, self.windows, self.documents, self._settings)
+        sketch = bool(self._precedents)
+        return Screen(self.reader, self.windows, self.documents, self._settings, sketch)
 
     def confirm(self, passages: Sequence[str]) -> np.ndarray:
         """BERT's logits: one row a passage, one column for each of LABELS, NaN if it has none."""
@@ -83,15 +86,23 @@ class Detector:
             fact.features[-1] = max(fact.features[-1], 0)  # it learned `linked`, and may not veto
         return evidence, anyone, fact
 
-    def decide(self, screened: Screened, answers: np.ndarray) -> Verdict:
-        evidence, anyone, fact = self.weigh(screened, answers)
+    def chances(self, screened: Screened, anyone: Question, fact: Question) -> tuple[float, float]:
+        """That somebody is identified, and that something sensitive is said if so."""
         confirmed = self._settings.depth != "fast" and GRAPH in self._bundle
         weights = self._decision["confirmed" if confirmed else "screened"]
         identified = anyone.probability(weights["identified"]) if screened.lines else 0.0
+        chances = np.array([identified, fact.probability(weights["sensitive"])])
+        if screened.sketch is not None:
+            for precedents in self._precedents:
+                chances = follow(precedents, screened.sketch, chances, self._settings.policy)
+        return float(chances[0]), float(chances[1])
+
+    def decide(self, screened: Screened, answers: np.ndarray) -> Verdict:
+        evidence, anyone, fact = self.weigh(screened, answers)
+        identified, sensitive = self.chances(screened, anyone, fact)
         foreign = screened.language not in (None, *self._decision["languages"])
         if foreign:  # the identifiers were read, but the names and the sense were not
             identified = max(identified, _UNKNOWN_LANGUAGE_DOUBT)
-        sensitive = fact.probability(weights["sensitive"])
         tier: Tier = "non_personal"
         if identified >= self._decision["identified_from"]:
             tier = "sensitive" if sensitive >= self._decision["sensitive_from"] else "personal"

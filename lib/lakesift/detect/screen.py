@@ -10,6 +10,7 @@ from lakesift.detect.candidates import Candidate, Shortlist
 from lakesift.detect.language import detect_language
 from lakesift.detect.normalise import normalise
 from lakesift.detect.passages import passage_starts
+from lakesift.detect.precedents import Sketch, Sketcher
 from lakesift.detect.reader import IDENTITY_MARKS, Reader, Reading, window_logits
 from lakesift.detect.tables.screen import TableScreen
 from lakesift.detect.tally import LIKELY, SURE, Place, Source, Tally
@@ -38,11 +39,17 @@ class Screened:
     terms: np.ndarray  # the distinct ones, with...
     term_counts: np.ndarray  # ...how often each occurs, as far as the document model knows them
     marks: np.ndarray  # the best of each window label and identifying tag
+    sketch: Sketch | None = None  # only for a bundle that has precedents
 
 
 class Screen:
     def __init__(
-        self, reader: Reader, windows: TfidfNet, documents: TfidfNet, settings: Settings
+        self,
+        reader: Reader,
+        windows: TfidfNet,
+        documents: TfidfNet,
+        settings: Settings,
+        sketch: bool = False,
     ) -> None:
         self._reader, self._windows, self._vocabulary = reader, windows, documents.vocabulary
         self._confirms = settings.depth != "fast"
@@ -53,6 +60,7 @@ class Screen:
         self._counts = np.zeros(len(self._vocabulary.terms) + 1, np.int64)
         self._marks = np.zeros(DOCUMENT_MARKS, np.float32)
         self._lines, self._sample = 0, ""
+        self._sketcher = Sketcher() if sketch else None
 
     def feed(self, block: Block) -> None:
         if isinstance(block, TextBlock):
@@ -63,6 +71,8 @@ class Screen:
         else:
             count = len(block.columns[0]) if block.columns else 0
             self._table(block)
+            if self._sketcher:
+                self._sketcher.add_headers(block.names)
         self._lines = max(self._lines, block.line_start + count - 1)
         self._tally.end_block()
 
@@ -79,6 +89,7 @@ class Screen:
             self._vocabulary.terms[seen],
             self._counts[1:][seen],
             self._marks,
+            self._sketcher.finish() if self._sketcher else None,
         )
 
     def _section(self, name: str | None) -> str | None:
@@ -123,6 +134,8 @@ class Screen:
         self._shortlist.offer(text, reading, logits, line_at, place)
         columns = self._vocabulary.look_up(reading.terms) + 1
         self._counts += np.bincount(columns, minlength=len(self._counts))
+        if self._sketcher:
+            self._sketcher.add_terms(reading.terms)
         best = np.concatenate([expit(logits.max(axis=0)), reading.marks[:, IDENTITY_MARKS].max(0)])
         np.maximum(self._marks, best, out=self._marks)
 

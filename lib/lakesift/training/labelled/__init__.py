@@ -1,0 +1,1 @@
+"""Reads labelled documents: folders named by tier, JSON Lines, and tag markup."""
