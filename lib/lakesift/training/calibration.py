@@ -49,7 +49,11 @@ def calibrate(
 
 
 def fit_question(
-    questions: Sequence[Question], answers: np.ndarray, weights: np.ndarray, pull: float = 3.0
+    questions: Sequence[Question],
+    answers: np.ndarray,
+    weights: np.ndarray,
+    pull: float = 3.0,
+    prior: Sequence[float] = tuple(_PRIOR),
 ) -> list[float]:
     """Logistic regression, pulled towards the prior. What a sure rule settles teaches nothing."""
     x = np.array([question.features for question in questions])
@@ -58,9 +62,9 @@ def fit_question(
     wanted = 0.005 + 0.99 * answers  # some labels are wrong
 
     def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-        z, away = x @ w, w - _PRIOR
+        z, away = x @ w, w - prior
         value = weights @ (np.logaddexp(0, z) - wanted * z) + pulls @ away**2 / 2
         return value, x.T @ (weights * (expit(z) - wanted)) + pulls * away
 
     bounds = [_BOUNDS.get(name, (0.0, None)) for name in FEATURES]
-    return minimize(loss, _PRIOR, jac=True, bounds=bounds).x.round(4).tolist()
+    return minimize(loss, prior, jac=True, bounds=bounds).x.round(4).tolist()

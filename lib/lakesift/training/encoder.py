@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -15,6 +16,11 @@ from lakesift.models.pieces import Tokenizer
 
 log = logging.getLogger(__name__)
 MAX_PIECES = 128
+_OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adamw": partial(torch.optim.AdamW, fused=True),
+    "adam": partial(torch.optim.Adam, fused=True),
+    "rmsprop": partial(torch.optim.RMSprop, alpha=0.9, foreach=True),
+}
 
 
 class PassageModel(nn.Module):
@@ -39,6 +45,9 @@ class Schedule:
     # A second head on this layer prepares the layers below it to be a student on their own.
     exit_layer: int | None = None
     seed: int = 0
+    optimiser: str = "adamw"  # or "adam", or "rmsprop"
+    dropout: float = 0.0  # before the head
+    exclusive: bool = False  # the labels share one softmax
 
 
 def best_device() -> torch.device:
@@ -73,10 +82,9 @@ def fit(
     model.body.embeddings.requires_grad_(False)
     model.body.encoder.layer[: schedule.frozen_layers].requires_grad_(False)
     body = [parameter for parameter in model.body.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(
+    optimiser = _OPTIMISERS[schedule.optimiser](
         [{"params": body}, {"params": heads.parameters(), "lr": 2e-3}],
         lr=schedule.learning_rate,
-        fused=True,
     )
     encoded = tokenizer.encode(texts, MAX_PIECES)
     batches = [b for _ in range(schedule.epochs) for b in _shuffled(encoded, schedule.batch, rng)]
@@ -90,7 +98,8 @@ def fit(
         with _mixed_precision(device):
             pooled = model(*_padded([encoded[i] for i in batch], tokenizer.pad, device))
         wanted = torch.from_numpy(targets[batch]).to(device)
-        loss = masked_loss(model.head(pooled[-1]), wanted)
+        logits = model.head(functional.dropout(pooled[-1], schedule.dropout))
+        loss = (functional.cross_entropy if schedule.exclusive else masked_loss)(logits, wanted)
         losses.append(loss.item())
         if schedule.exit_layer:
             loss = loss + 0.4 * masked_loss(exit_head(pooled[schedule.exit_layer - 1]), wanted)

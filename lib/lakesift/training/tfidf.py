@@ -57,13 +57,13 @@ def fit_net(
     # The components share one scale, which keeps their order of importance.
     mean, scale = x.mean(axis=0), np.maximum(x.std(axis=0), 0.1)
     scale[:width] = max(float(x[:, :width].std()), 1e-6) * 2
-    layers = _fit_layers((x - mean) / scale, targets.astype(np.float32), shape, exclusive)
+    layers = fit_layers((x - mean) / scale, targets.astype(np.float32), shape, exclusive)
     weight, bias = layers[0]
     layers[0] = (weight / scale[:, None], bias - (mean / scale) @ weight)
     return TfidfNet(tuple(labels), vocabulary, components, tuple(layers))
 
 
-def _fit_layers(
+def fit_layers(
     x: np.ndarray, y: np.ndarray, shape: NetShape, exclusive: bool
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     torch.manual_seed(shape.seed)
