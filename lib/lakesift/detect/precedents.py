@@ -19,6 +19,7 @@ PRECEDENTS = "precedents/"  # one file for each time that the bundle was adapted
 BUCKETS = 1 << 16  # words are known only by their hash, cut to this many values
 _WORD = re.compile(r"[^\W\d_]+")
 _SUREST = 0.998
+_FRINGE = 0.7  # the share of a precedent's reach from which it starts to count
 
 Sketch = tuple[np.ndarray, np.ndarray]  # the buckets that a document's words fall in, and counts
 
@@ -47,13 +48,15 @@ class Precedents:
     idf: np.ndarray
     vectors: spmatrix  # buckets x precedents
     weights: np.ndarray  # precedents x the two questions: identified, and sensitive
-    reach: np.ndarray  # the similarity at which they start to count, and count in full
+    reach: np.ndarray  # for each, the similarity from which a document is of its kind
+    sizes: np.ndarray  # how many buckets each had
     cautious: bool  # the policy that they were fitted under
 
     def shifts(self, sketch: Sketch) -> np.ndarray:
         """What to add to the two questions' logits."""
         similarities = self.vectors[sketch[0]].T @ weighted(sketch, self.idf)
-        return shifts_of(similarities, self.weights, self.reach)
+        nearness = similarities * evenness(self.sizes, len(sketch[0])) / self.reach
+        return say_of(nearness) * (similarities @ self.weights)
 
 
 def weighted(sketch: Sketch, idf: np.ndarray) -> np.ndarray:
@@ -62,9 +65,14 @@ def weighted(sketch: Sketch, idf: np.ndarray) -> np.ndarray:
     return values / max(float(np.linalg.norm(values)), 1e-9)
 
 
-def shifts_of(similarities: np.ndarray, weights: np.ndarray, reach: np.ndarray) -> np.ndarray:
-    nearest = similarities.max(axis=-1, keepdims=True)
-    return np.interp(nearest, reach, (0.0, 1.0)) * (similarities @ weights)
+def evenness(sizes: np.ndarray, size: int | np.ndarray) -> np.ndarray:
+    """A discount for a much longer document, which shares common words with everything."""
+    return np.minimum(1.5 * sizes / np.maximum(size, 1), 1) ** 0.5
+
+
+def say_of(nearness: np.ndarray) -> np.ndarray:
+    """From 0 to 1, by the nearest precedent. `nearness` is similarity as a share of reach."""
+    return np.interp(nearness.max(axis=-1), (_FRINGE, 1.0), (0.0, 1.0))
 
 
 def logits_of(chances: np.ndarray) -> np.ndarray:
@@ -88,7 +96,8 @@ def load_precedents(bundle: Bundle) -> list[Precedents]:
         a = bundle.arrays(name)
         shape = BUCKETS, len(a["weights"])
         vectors = csr_matrix((a["values"], a["columns"], a["offsets"]), shape=shape)
-        loaded.append(Precedents(a["idf"], vectors, a["weights"], a["reach"], bool(a["cautious"])))
+        each = a["weights"], a["reach"], a["sizes"]
+        loaded.append(Precedents(a["idf"], vectors, *each, bool(a["cautious"])))
     return loaded
 
 
@@ -102,6 +111,7 @@ def precedent_file(precedents: Precedents, bundle: Bundle) -> dict[str, bytes]:
         "offsets": precedents.vectors.indptr,
         "weights": precedents.weights,
         "reach": precedents.reach,
+        "sizes": precedents.sizes,
         "cautious": np.array(precedents.cautious),
     }
     return {f"{PRECEDENTS}{number:04}.npz": array_bytes(arrays)}

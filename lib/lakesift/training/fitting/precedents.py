@@ -13,8 +13,9 @@ from lakesift.detect.precedents import (
     BUCKETS,
     Precedents,
     Sketch,
+    evenness,
     logits_of,
-    shifts_of,
+    say_of,
     weighted,
 )
 from lakesift.detect.tfidf import Vocabulary
@@ -23,7 +24,7 @@ from lakesift.words import Policy
 _MOST = 2000  # precedents; every scanned document is compared with each
 _MARGIN = 3.0  # the logit from which a label is clearly right
 _PULLS = (3.0, 1.0, 0.3, 0.1, 0.03)  # towards no shift; cross-validation picks one
-_REACH = (0.16, 0.4)  # the least and the most similarity that is asked for a full say
+_REACH = (0.13, 0.35)  # the least and the most similarity that is asked for a full say
 _FOLDS = 5
 
 
@@ -51,14 +52,18 @@ def fit_precedents(
     similar = (vectors @ vectors.T).toarray().astype(np.float64)
     if len(kept) < 2 or not vectors.nnz:
         return None
-    reach = _reach(similar)
+    sizes = np.array([len(sketches[index][0]) for index in kept])
+    near = (similar - np.diag(np.diag(similar))) * evenness(sizes, sizes[:, None])
+    # A document is of a precedent's kind if it is nearly as close as its nearest fellow.
+    reach = np.clip(0.9 * near.max(axis=0), *_REACH)
     folds = rng.permutation(len(kept)) % min(_FOLDS, len(kept))
+    says = say_of(near / reach * (folds != folds[:, None]))
     weights = np.column_stack(
-        [_question(similar, logits[:, q], signs[:, q], reach, folds) for q in range(2)]
+        [_question(similar, logits[:, q], signs[:, q], says, folds) for q in range(2)]
     )
     if not weights.any():
         return None
-    return Precedents(idf, vectors.T.tocsr(), weights, reach, policy == "cautious")
+    return Precedents(idf, vectors.T.tocsr(), weights, reach, sizes, policy == "cautious")
 
 
 def _vectors(sketches: Sequence[Sketch], general: Vocabulary) -> tuple[np.ndarray, csr_matrix]:
@@ -80,15 +85,8 @@ def _vectors(sketches: Sequence[Sketch], general: Vocabulary) -> tuple[np.ndarra
     return idf, vectors
 
 
-def _reach(similar: np.ndarray) -> np.ndarray:
-    """A document is of the labelled kind if it is as near to one as most are to each other."""
-    nearest = (similar - np.diag(np.diag(similar))).max(axis=1)
-    full = np.clip(np.quantile(nearest, 0.1), *_REACH)
-    return np.array([0.6 * full, full])
-
-
 def _question(
-    similar: np.ndarray, logits: np.ndarray, signs: np.ndarray, reach: np.ndarray, folds: np.ndarray
+    similar: np.ndarray, logits: np.ndarray, signs: np.ndarray, says: np.ndarray, folds: np.ndarray
 ) -> np.ndarray:
     def loss(shifts: np.ndarray) -> float:
         # Some labels are wrong, and being ever surer of the others must not pay for those.
@@ -101,7 +99,7 @@ def _question(
         for fold in np.unique(folds):
             seen, held = folds != fold, folds == fold
             weights = _hinge(similar[np.ix_(seen, seen)], logits[seen], signs[seen], pull)
-            shifts[held] = shifts_of(similar[np.ix_(held, seen)], weights[:, None], reach)[:, 0]
+            shifts[held] = says[held] * (similar[np.ix_(held, seen)] @ weights)
         if loss(shifts) < least:
             best, least = pull, 0.97 * loss(shifts)  # a weaker pull has to earn its place
     return np.zeros(len(signs)) if best is None else _hinge(similar, logits, signs, best)
