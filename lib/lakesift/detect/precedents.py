@@ -49,25 +49,18 @@ class Precedents:
     vectors: spmatrix  # buckets x precedents
     weights: np.ndarray  # precedents x the two questions: identified, and sensitive
     reach: np.ndarray  # for each, the similarity from which a document is of its kind
-    sizes: np.ndarray  # how many buckets each had
     cautious: bool  # the policy that they were fitted under
 
     def shifts(self, sketch: Sketch) -> np.ndarray:
         """What to add to the two questions' logits."""
         similarities = self.vectors[sketch[0]].T @ weighted(sketch, self.idf)
-        nearness = similarities * evenness(self.sizes, len(sketch[0])) / self.reach
-        return say_of(nearness) * (similarities @ self.weights)
+        return say_of(similarities / self.reach) * (similarities @ self.weights)
 
 
 def weighted(sketch: Sketch, idf: np.ndarray) -> np.ndarray:
     """Sublinear TF-IDF of length 1."""
     values = (1 + np.log(sketch[1])) * idf[sketch[0]]
     return values / max(float(np.linalg.norm(values)), 1e-9)
-
-
-def evenness(sizes: np.ndarray, size: int | np.ndarray) -> np.ndarray:
-    """A discount for a much longer document, which shares common words with everything."""
-    return np.minimum(1.5 * sizes / np.maximum(size, 1), 1) ** 0.5
 
 
 def say_of(nearness: np.ndarray) -> np.ndarray:
@@ -96,8 +89,7 @@ def load_precedents(bundle: Bundle) -> list[Precedents]:
         a = bundle.arrays(name)
         shape = BUCKETS, len(a["weights"])
         vectors = csr_matrix((a["values"], a["columns"], a["offsets"]), shape=shape)
-        each = a["weights"], a["reach"], a["sizes"]
-        loaded.append(Precedents(a["idf"], vectors, *each, bool(a["cautious"])))
+        loaded.append(Precedents(a["idf"], vectors, a["weights"], a["reach"], bool(a["cautious"])))
     return loaded
 
 
@@ -111,7 +103,6 @@ def precedent_file(precedents: Precedents, bundle: Bundle) -> dict[str, bytes]:
         "offsets": precedents.vectors.indptr,
         "weights": precedents.weights,
         "reach": precedents.reach,
-        "sizes": precedents.sizes,
         "cautious": np.array(precedents.cautious),
     }
     return {f"{PRECEDENTS}{number:04}.npz": array_bytes(arrays)}

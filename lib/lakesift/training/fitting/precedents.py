@@ -13,7 +13,6 @@ from lakesift.detect.precedents import (
     BUCKETS,
     Precedents,
     Sketch,
-    evenness,
     logits_of,
     say_of,
     weighted,
@@ -52,8 +51,7 @@ def fit_precedents(
     similar = (vectors @ vectors.T).toarray().astype(np.float64)
     if len(kept) < 2 or not vectors.nnz:
         return None
-    sizes = np.array([len(sketches[index][0]) for index in kept])
-    near = (similar - np.diag(np.diag(similar))) * evenness(sizes, sizes[:, None])
+    near = similar - np.diag(np.diag(similar))
     # A document is of a precedent's kind if it is nearly as close as its nearest fellow.
     reach = np.clip(0.9 * near.max(axis=0), *_REACH)
     folds = rng.permutation(len(kept)) % min(_FOLDS, len(kept))
@@ -63,7 +61,7 @@ def fit_precedents(
     )
     if not weights.any():
         return None
-    return Precedents(idf, vectors.T.tocsr(), weights, reach, sizes, policy == "cautious")
+    return Precedents(idf, vectors.T.tocsr(), weights, reach, policy == "cautious")
 
 
 def _vectors(sketches: Sequence[Sketch], general: Vocabulary) -> tuple[np.ndarray, csr_matrix]:
