@@ -73,7 +73,7 @@ def recognise(document: Document, picture: Image.Image) -> str:
             texts.append(reading.text)
             if reading.is_illegible:
                 detail = "A picture holds writing that OCR could not make out."
-                document.incomplete(ReadError("unreadable", detail))
+                document.incomplete(ReadError("unsupported", detail))
     except ReadError as error:
         document.incomplete(error)
     return "".join(texts)
@@ -139,8 +139,10 @@ def _tiles(grey: Image.Image) -> Iterator[Image.Image]:
             right, bottom = min(left + _TILE, grey.width), min(top + _TILE, grey.height)
             tile = grey.crop((left, top, right, bottom))
             shades = tile.histogram()
-            # Tesseract drops letters that touch the edge.
-            yield ImageOps.expand(tile, 12, shades.index(max(shades)))
+            paper = shades.index(max(shades))
+            if inked := tile.point([int(abs(shade - paper) > 6) for shade in range(256)]).getbbox():
+                # Blank margins cost time, but Tesseract drops letters that touch the edge.
+                yield ImageOps.expand(tile.crop(inked), 20, paper)
 
 
 def _read_cached(document: Document, tile: Image.Image, languages: str, key: bytes) -> _Reading:

@@ -45,6 +45,10 @@ def is_garbled(text: str, layer: pdfium.PdfTextPage) -> bool:
     if unmapped > max(4, 0.1 * len(sample)):
         return True
     words = set(_LATIN_WORD.findall(text))
+    letters = "".join(words).lower()
+    # Ten letters make up some two thirds of a European language, and less of a shuffled alphabet.
+    if len(letters) >= 40 and sum(map(letters.count, "aeiounrstl")) < 0.48 * len(letters):
+        return True
     return len(words) >= 5 and sum(bool(_UNSPEAKABLE.search(w)) for w in words) > 0.35 * len(words)
 
 

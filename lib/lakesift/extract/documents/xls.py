@@ -63,7 +63,7 @@ class _Workbook:
         self._is_comment = False
 
     def read(self, stream: bytes) -> None:
-        seen = set()
+        seen: set[int] = set()
         for record in records(stream):
             if record.kind == _PASSWORD and len(seen) == 1:
                 raise ENCRYPTED

@@ -1,0 +1,139 @@
+import os
+import shutil
+import struct
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+
+from extract.documents.build import (
+    LINES,
+    docx,
+    image_object,
+    pdf,
+    picture,
+    read_under,
+    saved,
+    section,
+)
+from extract.reading import read_with
+from lakesift.extract.extractor import Extractor
+from lakesift.settings import Settings
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "tiff", "webp", "bmp", "gif"])
+def test_every_format(read_one, kind):
+    found = read_one(saved(picture(), kind))
+    assert (found.end.format, found.status, found.end.ocr_pages) == (kind, "ok", 1)
+    assert found.text.splitlines() == list(LINES)
+
+
+def test_every_page_of_a_tiff(read_one):
+    pages = [picture([f"This is the {word} page"]) for word in ("first", "second")]
+    found = read_one(saved(pages[0], "TIFF", save_all=True, append_images=pages[1:]))
+    assert [(block.page, block.text) for block in found.blocks] == [
+        (1, "This is the first page\n"),
+        (2, "This is the second page\n"),
+    ]
+
+
+def in_shadow(image):
+    light = np.linspace(0.3, 1, image.width)
+    noise = np.random.default_rng(0).normal(0, 3, (image.height, image.width))
+    return Image.fromarray((np.asarray(image) * light + noise).clip(0, 255).astype(np.uint8))
+
+
+def long_strip():
+    strip = Image.new("L", (760, 33_000), 255)
+    strip.paste(picture(), (0, 32_700))
+    return strip
+
+
+HARD = {
+    **{f"turned {a}": lambda a=a: picture().rotate(a, expand=True) for a in (90, 180, 270)},
+    "one line, sideways": lambda: picture(LINES[1:2], (760, 100)).rotate(90, expand=True),
+    "light on dark": lambda: picture(ink=230, paper=30),
+    "black on nothing": lambda: picture(ink="black", paper=(0, 0, 0, 0), mode="RGBA"),
+    "white on nothing": lambda: picture(ink="white", paper=(0, 0, 0, 0), mode="RGBA"),
+    "16 bits": lambda: Image.fromarray(np.asarray(picture(), np.uint16) * 200 + 900),
+    "screen size": lambda: picture().reduce(3),
+    "in shadow": lambda: in_shadow(picture(ink=40, paper=230)),
+    "too long for Tesseract": long_strip,
+}
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_hard_pictures(read_one, name):
+    found = read_one(saved(HARD[name]()))
+    assert found.status == "ok"
+    assert "treated for asthma" in found.text
+
+
+def test_blank_and_tiny_pictures_cost_no_ocr(read_one):
+    for image in Image.new("L", (900, 900), 255), picture().resize((32, 32)):
+        found = read_one(saved(image))
+        assert (found.status, found.end.ocr_pages) == ("ok", 0)
+
+
+def test_too_many_pixels_are_refused_before_decoding(read_one):
+    data = bytearray(saved(picture(), "BMP"))
+    data[18:26] = struct.pack("<ii", 60_000, 60_000)
+    found = read_one(bytes(data))
+    assert found.status == "too_large"
+    assert "limits.megapixels" in found.end.detail
+
+
+def test_without_tesseract(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    letter = docx("<w:p><w:t>Text</w:t></w:p>", {"word/media/a.png": saved(picture())})
+    scan = pdf("380 0 0 120 50 400 cm /X4 Do", objects=[image_object(picture())])
+    with Extractor(Settings()) as extractor:
+        ends = [read_with(extractor, data)[""].end for data in (saved(picture()), scan, letter)]
+    assert [end.status for end in ends] == ["missing_tool", "missing_tool", "partial"]
+    assert all(end.retryable and "Install Tesseract" in end.detail for end in ends)
+
+
+def test_a_language_that_is_not_installed():
+    found = read_under(saved(picture()), ocr={"languages": "eng+xyz"})
+    assert found.status == "missing_tool"
+    assert "xyz" in found.end.detail
+
+
+def test_tesseract_gets_one_thread_and_the_chosen_languages(monkeypatch, tmp_path):
+    calls, wrapper = tmp_path / "calls", tmp_path / "tesseract"
+    real = shutil.which("tesseract")
+    wrapper.write_text(f'#!/bin/sh\necho "$OMP_THREAD_LIMIT $*" >> {calls}\nexec {real} "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    monkeypatch.setenv("OMP_THREAD_LIMIT", "8")
+    assert "Paula Bild" in read_under(saved(picture()), ocr={"languages": "eng"}).text
+    last = calls.read_text().splitlines()[-1]
+    assert last.startswith("1 ")
+    assert " -l eng " in last
+
+
+def test_exif_is_read_only_under_the_setting(read_one):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Artist] = "Anton Autor"
+    exif[ExifTags.IFD.GPSInfo] = {1: "N", 2: (52.0, 30.0, 0.0), 3: "W", 4: (13.0, 15.0, 0.0)}
+    data = saved(Image.new("L", (20, 20)), "JPEG", exif=exif)
+    assert read_one(data).text == ""
+    found = read_under(data, formats={"document_properties": True})
+    expected = "Artist: Anton Autor\nGPS position: 52.500000, -13.250000\n"
+    assert section(found, "properties") == expected
+
+
+def test_text_and_bitmaps_in_a_metafile(read_one):
+    def record(kind, body):
+        return struct.pack("<II", kind, 8 + len(body)) + body
+
+    def text(words, height):
+        place = struct.pack("<28xiiIII20x", 0, height, len(words), 76, 0)
+        return record(84, place + words.encode("utf-16-le"))
+
+    bitmap = saved(picture(), "DIB")
+    where = struct.pack("<40x4I16x", 80, 1064, 1144, len(bitmap) - 1064)
+    emf = record(1, bytes(32) + b" EMF") + text("Name", 5) + text("Ida Roth", 5) + text("Next", 9)
+    emf += record(81, where + bitmap) + record(14, b"")
+    found = read_one(docx("", {"word/media/a.emf": emf}))
+    assert found.text.splitlines() == ["Name Ida Roth", "Next", *LINES]
