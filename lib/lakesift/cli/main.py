@@ -8,6 +8,7 @@ import typer
 from lakesift import __version__
 from lakesift.cli.check import check
 from lakesift.cli.doctor import doctor
+from lakesift.cli.pack import pack
 from lakesift.cli.scan import scan
 from lakesift.cli.text import text
 from lakesift.cli.transform import transform
@@ -41,6 +42,7 @@ app.command()(check)
 app.command()(text)
 app.command()(transform)
 app.command()(doctor)
+app.command()(pack)
 
 
 def main() -> None:

@@ -29,7 +29,7 @@ from lakesift.models.pieces import Tokenizer, load_tokenizer
 from lakesift.spark.jars import JarSet, scala_version, shipped_version
 from lakesift.spark.workers import context_of
 
-_OR_ONNX = "or use --engine onnx, which gives the same verdicts."
+_OR_ONNX = "or use --engine onnx, which runs the same model."
 # Spark NLP asks for several runtimes and cloud clients. Where it has been tested, it goes without
 # them. Of TensorFlow it then needs the Java classes alone, as its method signatures name them.
 _TENSORFLOW_OF_RELEASE = {"spark-nlp_2.12:5.5.3": "org.tensorflow:tensorflow-core-api:0.4.2"}
