@@ -55,6 +55,9 @@ Master = Annotated[
     str | None,
     typer.Option("--master", metavar="URL", help="Spark's master. Default: all local cores."),
 ]
+ResultsFolder = Annotated[
+    str, typer.Argument(metavar="RESULTS", help="What `lakesift scan` got as --out.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")]
 
 

@@ -1,24 +1,27 @@
 """Printing that keeps users' text as text."""
 
 import json
-import re
+import os
 import sys
 from datetime import datetime
 from typing import Any
 
-# Control characters steer a terminal, and direction marks disguise a name.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from lakesift.display import counted, plain, size
+
+__all__ = ["counted", "note", "plain", "print_json", "say", "size"]
+
+_STYLES = {"bold": "1", "dim": "2", "red": "1;31", "yellow": "33", "green": "32"}
 
 
-def plain(text: str) -> str:
-    """A path or a name as one harmless line."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def say(line: str = "") -> None:
-    """A line of the result, on standard output."""
+def say(*parts: str | tuple[str, str], style: str = "") -> None:
+    """A line of the result, on standard output. A part may come with a style of its own."""
+    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    line = ""
+    for part in parts:
+        text, own = (part, style) if isinstance(part, str) else part
+        line += f"\x1b[{_STYLES[own]}m{plain(text)}\x1b[0m" if coloured and own else plain(text)
     encoding = sys.stdout.encoding or "utf-8"
-    print(plain(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    print(line.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def note(line: str) -> None:
@@ -32,15 +35,3 @@ def print_json(value: Any) -> None:
 
 def _jsonable(value: Any) -> Any:
     return value.isoformat() if isinstance(value, datetime) else value.item()  # numpy's numbers
-
-
-def size(count: float) -> str:
-    for unit in ("B", "kB", "MB", "GB", "TB"):
-        if count < 999.95 or unit == "TB":
-            break
-        count /= 1000
-    return f"{count:,.0f} B" if unit == "B" else f"{count:,.1f} {unit}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
