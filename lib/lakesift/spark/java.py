@@ -33,9 +33,9 @@ def find_java() -> Java:
     version = _version(program)
     if version is None:
         raise LakesiftError(f"Spark needs Java, and {program} does not start. {_CURE}")
-    # From Java 23 on, a call that Hadoop 3.4.2 and earlier rely on is refused.
-    oldest = 8 if pyspark.__version__.startswith("3.") else 17
-    if not oldest <= version <= 22:
+    # Java 21 breaks the Arrow of Spark 3, and Java 23 the Hadoop of Spark 4.1.
+    oldest, newest = (8, 20) if pyspark.__version__.startswith("3.") else (17, 22)
+    if not oldest <= version <= newest:
         raise LakesiftError(
             f"Spark {pyspark.__version__} does not run on Java {version} ({program}). {_CURE}"
         )

@@ -47,7 +47,7 @@ def list_sources(
     budget = FIRST_BUDGET
     listing, shares = _walk(work, scope, budget, 4 * slots(spark), points)
     while shares:
-        budget *= _BUDGET_GROWTH
+        budget = max(budget, 1) * _BUDGET_GROWTH
         split = max(2, 4 * slots(spark) // len(shares))
         done = on_workers(spark, partial(_walk_share, work, scope, budget, split), shares)
         for part, _ in done:

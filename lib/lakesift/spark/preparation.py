@@ -1,5 +1,6 @@
 """All that a scan checks before it touches the results folder."""
 
+import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -73,7 +74,10 @@ def prepare(
         raise UsageError("`settings` must be a lakesift.Settings, such as Settings(depth='fast').")
     settings = settings or Settings()
     run_id = settings.run.id or new_run_id()
-    settings = settings.replace(run={"id": run_id})
+    # Workers may lack the driver's variables, and must not turn to AWS in place of another store.
+    inherited = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
+    endpoint = settings.s3.endpoint_url or inherited or None
+    settings = settings.replace(run={"id": run_id}, s3={"endpoint_url": endpoint})
     results = Results.at(out, settings.s3)
     scope = scope_of(sources, settings, results.root)
     results.check_usable()
