@@ -1,15 +1,12 @@
 """`lakesift check`: verdicts for a few files, without Spark."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from lakesift.cli import options
-from lakesift.cli.printing import note, print_json, say
-from lakesift.words import FULLY_READ
-
-if TYPE_CHECKING:
-    from lakesift.audit.rows import Row
+from lakesift.cli.printing import note, print_json
+from lakesift.errors import UsageError
 
 
 def check(
@@ -22,31 +19,30 @@ def check(
     depth: options.Depth = None,
     include: options.Include = None,
     exclude: options.Exclude = None,
+    show_values: Annotated[
+        bool, typer.Option("--show-values", help="Print the flagged lines without masks.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Judge a few files or folders, without Spark."""
+    if show_values and as_json:
+        raise UsageError("--json never holds a document's values. Drop it, or --show-values.")
     settings = options.settings_from(
         config, model=model, policy=policy, depth=depth, include=include, exclude=exclude
     )
-    from lakesift.audit.check import check as rows_of
+    checked = 0
+    if as_json:
+        from lakesift.audit.check import check as rows_of
 
-    row = None
-    for row in rows_of(paths, settings):
-        if as_json:
+        for row in rows_of(paths, settings):
             print_json(row.as_dict())
-        else:
-            say(_line(row))
-    if row is None:
+            checked += 1
+    else:
+        from lakesift.cli.explanation import print_explained
+        from lakesift.results.explain.checking import explained_rows
+
+        for explained in explained_rows(paths, settings, show_values):
+            print_explained(explained, show_values)
+            checked += 1
+    if not checked:
         note("There are no files to check.")
-
-
-def _line(row: "Row") -> str:
-    place = row.entry.path + (f"!/{row.end.member}" if row.end.member else "")
-    sure = row.verdict if row.tier else None
-    confidence = f"{sure.confidence:4.0%}" if sure else ""
-    parts = [f"{row.tier or 'unread':<12} {confidence:>4}  {place}"]
-    if sure and sure.tags:
-        parts.append(f"[{', '.join(sure.tags)}]")
-    if row.status not in FULLY_READ:
-        parts.append(f"({row.status}: {row.end.detail})")
-    return "  ".join(parts)

@@ -8,7 +8,10 @@ import typer
 from lakesift import __version__
 from lakesift.cli.check import check
 from lakesift.cli.doctor import doctor
+from lakesift.cli.find import find
 from lakesift.cli.pack import pack
+from lakesift.cli.report import report
+from lakesift.cli.review import review
 from lakesift.cli.scan import scan
 from lakesift.cli.text import text
 from lakesift.cli.transform import transform
@@ -40,6 +43,9 @@ def _root(
 app.command()(scan)
 app.command()(check)
 app.command()(text)
+app.command()(report)
+app.command()(review)
+app.command()(find)
 app.command()(transform)
 app.command()(doctor)
 app.command()(pack)

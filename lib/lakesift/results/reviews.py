@@ -39,11 +39,16 @@ class Reviews:
     def __init__(self, results: Results) -> None:
         table = results.read("reviews") if results.exists("reviews") else REVIEWS.empty_table()
         ordered = sorted(table.to_pylist(), key=lambda row: row["reviewed_at"] or _NEVER)
-        self.all = [Review(**row) for row in ordered]
+        self.all: list[Review] = []
         self._rank_of: dict[object, int] = {}
-        for rank, review in enumerate(self.all):
+        self.add(*(Review(**row) for row in ordered))
+
+    def add(self, *later: Review) -> None:
+        """Takes note of reviews, without writing them."""
+        for review in later:
             place = (review.path, review.member or "", review.version)
-            self._rank_of[review.content_hash or place] = rank
+            self._rank_of[review.content_hash or place] = len(self.all)
+            self.all.append(review)
         self._hashes = pa.array([r.content_hash for r in self.all if r.content_hash], pa.string())
         self._paths = pa.array([r.path for r in self.all if not r.content_hash], pa.string())
 

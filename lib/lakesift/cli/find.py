@@ -1,0 +1,142 @@
+"""`lakesift find`: which documents mention this person."""
+
+import sys
+from collections import defaultdict
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lakesift.cli import options
+from lakesift.cli.printing import counted, note, print_json, say
+from lakesift.display import place
+from lakesift.errors import UsageError
+
+if TYPE_CHECKING:
+    from lakesift.results.people.matching import Mention
+    from lakesift.results.people.search import Outcome
+    from lakesift.results.people.terms import Term
+
+_MOST_UNSEARCHED = 20
+_BY = {"name": "name", "email": "e-mail address", "id": "ID"}
+
+
+def find(
+    results: options.ResultsFolder,
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--name", metavar="VALUE", help="A name, in any spelling. Repeatable."),
+    ] = None,
+    emails: Annotated[
+        list[str] | None,
+        typer.Option("--email", metavar="VALUE", help="An e-mail address. Repeatable."),
+    ] = None,
+    ids: Annotated[
+        list[str] | None,
+        typer.Option("--id", metavar="VALUE", help="A number, with any spacing. Repeatable."),
+    ] = None,
+    people: Annotated[
+        str | None,
+        typer.Option(
+            "--people",
+            metavar="FILE",
+            help="One person a line: CSV with the columns name, email and id. - is standard input.",
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Search the non_personal documents too.")
+    ] = False,
+    master: options.Master = None,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the documents that mention a person, for an access or erasure request."""
+    settings = options.settings_from(config, spark={"master": master})
+    from lakesift.cli.progress import terminal_progress
+    from lakesift.results.folder import Results
+    from lakesift.spark.find import find as search
+
+    terms = _terms({"name": names, "email": emails, "id": ids}, people)
+    with terminal_progress("Stopped.") as progress:
+        folder = Results.at(results, settings.s3)
+        outcome = search(folder, terms, settings, everything=everything, progress=progress)
+    if as_json:
+        print_json(as_dict(outcome))
+    else:
+        print_outcome(outcome, sorted({term.person for term in terms}))
+
+
+def _terms(given: dict[str, list[str] | None], people: str | None) -> list["Term"]:
+    from lakesift.results.people.request import person_terms, read_people
+
+    terms = person_terms(1, [(kind, v) for kind, values in given.items() for v in values or ()])
+    if people is not None:
+        try:
+            data = sys.stdin.buffer.read() if people == "-" else Path(people).read_bytes()
+        except OSError as error:
+            raise UsageError(f"Cannot read {people}: {error.strerror}. Check the path.") from None
+        listed = read_people(data, "The input" if people == "-" else people, 1 + bool(terms))
+        for position in listed.ignored_columns:
+            note(f"Column {position} is ignored. To search for it, call it name, email or id.")
+        terms += listed.terms
+    if not terms:
+        raise UsageError("Say who to look for, with --name, --email, --id or --people.")
+    return terms
+
+
+def as_dict(outcome: "Outcome") -> dict[str, Any]:
+    return {
+        "mentions": [
+            {"path": found.path, "member": found.member} | mention._asdict()
+            for found in outcome.found
+            for mention in found.mentions
+        ],
+        "documents_found": len(outcome.found),
+        "documents_searched": outcome.documents_searched,
+        "documents_not_searched": len(outcome.unsearched),
+        "files_skipped": outcome.files_skipped,
+        "not_searched": [asdict(gap) for gap in outcome.unsearched],
+    }
+
+
+def print_outcome(outcome: "Outcome", people: list[int]) -> None:
+    """People go by their numbers, so that a job's log does not keep the query."""
+    documents: dict[int, dict[str, list[Mention]]] = defaultdict(lambda: defaultdict(list))
+    for found in outcome.found:
+        for mention in found.mentions:
+            documents[mention.person][place(found.path, found.member)].append(mention)
+    for person in people:
+        who = f"Person {person}" if len(people) > 1 else "This person"
+        count = counted(len(documents[person]), "document") if documents[person] else "no document"
+        say(f"{who} is mentioned in {count}.", style="bold")
+        for where, mentions in documents[person].items():
+            say(f"  {where}")
+            for line in _places(mentions):
+                say(f"      {line}")
+        say()
+    say(f"{counted(outcome.documents_searched, 'document')} searched.")
+    if outcome.files_skipped:
+        say(f"{counted(outcome.files_skipped, 'non_personal file')} skipped; --all searches them.")
+    say(f"{counted(len(outcome.unsearched), 'document')} could not be searched to the end.")
+    for gap in outcome.unsearched[:_MOST_UNSEARCHED]:
+        say(f"  {place(gap.path, gap.member)}  ({gap.status}: {gap.detail})")
+    if outcome.unsearched[_MOST_UNSEARCHED:]:
+        say("  --json lists the others.")
+
+
+def _places(mentions: list["Mention"]) -> list[str]:
+    alike: dict[Mention, list[str]] = defaultdict(list)
+    for mention in mentions:
+        alike[mention._replace(line=mention.line and 1)].append(str(mention.line))
+    lines = []
+    for mention, numbers in alike.items():
+        steps = (
+            mention.section,
+            mention.page and f"page {mention.page}",
+            mention.column and f"column {mention.column}",
+            f"line{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if mention.line else "its name",
+        )
+        doubt = "" if mention.exact else " (may be somebody else)"
+        lines.append(f"{_BY[mention.by]} in {', '.join(filter(None, steps))}{doubt}")
+    return lines

@@ -1,0 +1,65 @@
+"""`lakesift report`: where the risk is."""
+
+from dataclasses import asdict
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+from lakesift.cli import options
+from lakesift.cli.printing import counted, note, print_json
+from lakesift.errors import UsageError
+
+
+class Separator(str, Enum):
+    comma = "comma"
+    semicolon = "semicolon"
+
+
+def report(
+    results: options.ResultsFolder,
+    html: Annotated[
+        str | None, typer.Option("--html", metavar="FILE", help="Also write it as one page.")
+    ] = None,
+    csv: Annotated[
+        str | None, typer.Option("--csv", metavar="FILE", help="Also write all rows, for Excel.")
+    ] = None,
+    separator: Annotated[
+        Separator,
+        typer.Option(
+            "--csv-separator",
+            case_sensitive=False,
+            help="Excel expects a semicolon where the comma is the decimal mark.",
+        ),
+    ] = Separator.comma,
+    config: options.Config = None,
+    as_json: options.Json = False,
+) -> None:
+    """Summarise a scan's results, without Spark."""
+    settings = options.settings_from(config)
+    from lakesift.cli.report_text import print_report
+    from lakesift.results.folder import Results
+    from lakesift.results.report.export import EXCEL_ROWS, export_csv
+    from lakesift.results.report.gather import make_report
+    from lakesift.results.report.output import output_file
+    from lakesift.results.report.page import render_page
+    from lakesift.storage.paths import normalise
+
+    if html is not None and csv is not None and normalise(html) == normalise(csv):
+        raise UsageError("--html and --csv name the same file. Give each its own.")
+    folder = Results.at(results, settings.s3)
+    summary = make_report(folder)
+    if as_json:
+        print_json(asdict(summary))
+    else:
+        print_report(summary)
+    if html is not None:
+        with output_file(html, folder.stores) as file:
+            file.write(render_page(summary).encode())
+        note(f"Wrote {html}")
+    if csv is not None:
+        with output_file(csv, folder.stores) as file:
+            rows = export_csv(folder, file, ";" if separator is Separator.semicolon else ",")
+        note(f"Wrote {counted(rows, 'row')} to {csv}")
+        if rows > EXCEL_ROWS:
+            note(f"Excel shows only the first {EXCEL_ROWS:,}. Query the table for the rest.")

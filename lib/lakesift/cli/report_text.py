@@ -1,0 +1,138 @@
+"""The report in a terminal."""
+
+from collections.abc import Sequence
+
+from lakesift.cli.printing import say
+from lakesift.display import counted, percent, place, size
+from lakesift.results.report.records import Changes, Document, Group, Report, Run
+
+_SHOWN = 8
+_UNFINISHED = {
+    "running": "A scan is still running, or was killed.",
+    "incomplete": "The last scan ran out of time.",
+    "failed": "The last scan failed.",
+}
+
+
+def print_report(report: Report) -> None:
+    _coverage(report)
+    if report.total.files:
+        _tiers(report)
+        for title, article in (("Art. 9", report.article_9), ("Art. 10", report.article_10)):
+            _tags(f"{title}: {counted(article.files, 'file')}", article.tags)
+        _tags("Other tags", report.tags)
+        _datasets(report)
+        _groups("Folder", [f.files for f in report.tree], report.root)
+        _groups("Format", report.formats)
+        _groups("Owner", report.owners)
+        _documents("Most personal records (flagged lines)", report.documents, report.root)
+    _gaps(report)
+    if report.changes and report.last_run:
+        _changes(report.changes, report.last_run, report.root)
+
+
+def _heading(text: str) -> None:
+    say()
+    say(text, style="bold")
+
+
+def _coverage(report: Report) -> None:
+    run, coverage = report.last_run, report.coverage
+    listed, read = coverage.listed, coverage.read
+    when = f", scanned {run.started_at:%Y-%m-%d %H:%M} UTC" if run else ""
+    say(f"{report.root or report.results}{when}", style="bold")
+    if not listed.files:
+        say("The table has no files yet.")
+    else:
+        say(
+            f"Coverage: {read.files:,} of {counted(listed.files, 'file')} "
+            f"({percent(read.files, listed.files)}) read to the end, "
+            f"{size(read.size_bytes)} of {size(listed.size_bytes)}."
+        )
+    if read.files < listed.files:
+        say(f"{coverage.partly_read.files:,} read in part, {coverage.not_read.files:,} not read.")
+    if run and run.state in _UNFINISHED:
+        say(f"{_UNFINISHED[run.state]} Files may be missing here, or out of date.")
+    if coverage.unlisted_folders:
+        say(f"{counted(coverage.unlisted_folders, 'folder')} could not be listed.")
+    if run and run.files_excluded:
+        say(f"The last scan's filters left out {counted(run.files_excluded, 'file')}.")
+
+
+def _row(name: str, *cells: object) -> str:
+    return f"{name:<16}" + "".join(f"{c:>12,}" if isinstance(c, int) else f"{c:>12}" for c in cells)
+
+
+def _tiers(report: Report) -> None:
+    _heading(_row("Tier", "Files", "Bytes", "Reviewed", "Confident", "Doubtful"))
+    for tier in report.tiers:
+        split = (part.files for part in (tier.reviewed, tier.confident, tier.doubtful))
+        say(_row(f"  {tier.tier}", tier.total.files, size(tier.total.size_bytes), *split))
+    if report.total.unread:
+        rest = report.total.size_bytes - sum(tier.total.size_bytes for tier in report.tiers)
+        say(_row("  (unread)", report.total.unread, size(rest)))
+
+
+def _tags(title: str, tags: Sequence[Group]) -> None:
+    _heading(title)
+    for group in tags:
+        if group.files:
+            say(_row(f"  {group.name}", group.files))
+
+
+def _datasets(report: Report) -> None:
+    if report.datasets:
+        _heading(f"Tables: {report.dataset_count:,}")
+    for dataset in report.datasets[:_SHOWN]:
+        parts = dataset.parts
+        say(
+            f"  {parts.name.removeprefix(report.root)}: {parts.tier}, "
+            f"{counted(parts.files, 'part')}, {counted(dataset.lines, 'row')}"
+        )
+        columns = [f"{name} ({', '.join(tags)})" for name, tags in dataset.columns.items()]
+        if more := dataset.more_columns:
+            columns.append(f"{more:,} more")
+        if columns:
+            say(f"    {', '.join(columns)}")
+
+
+def _groups(title: str, groups: Sequence[Group], root: str = "") -> None:
+    """Names go last, as they may be of any length."""
+    _heading(f"{'Sensitive':>11}{'Personal':>11}{'Unread':>11}{'All files':>11}  {title}")
+    ranked = sorted(groups, key=lambda group: (-group.sensitive, -group.personal, -group.files))
+    for group in ranked[:_SHOWN]:
+        counts = (group.sensitive, group.personal, group.unread, group.files)
+        name = group.name.removeprefix(root) or ("./" if root else "(unknown)")
+        say("".join(f"{count:>11,}" for count in counts) + f"  {name}")
+    if len(ranked) > _SHOWN:
+        say(f"{'':46}and more")
+
+
+def _documents(title: str, documents: Sequence[Document], root: str) -> None:
+    if documents:
+        _heading(title)
+    for document in documents[:_SHOWN]:
+        where = place(document.path.removeprefix(root), document.member)
+        parts = f" (table of {counted(document.parts, 'part')})" if document.parts else ""
+        say(f"{document.flagged_lines:>11,}  {document.tier:<10} {where}{parts}")
+
+
+def _gaps(report: Report) -> None:
+    if report.gaps:
+        _heading("Could not be read")
+    for gap in report.gaps:
+        for cause in gap.causes:
+            say(f"{cause.documents:>11,}  {gap.status}: {cause.detail}")
+            example = cause.example.removeprefix(report.root)
+            say(f"{'':13}{'e.g. ' * (cause.documents > 1)}{example}", style="dim")
+
+
+def _changes(changes: Changes, run: Run, root: str) -> None:
+    _heading(f"Since the scan of {changes.since.started_at:%Y-%m-%d %H:%M} UTC")
+    say(f"{run.files_scanned:>11,}  read")
+    say(f"{run.files_removed:>11,}  gone")
+    for group in (changes.arrived, *changes.moved):
+        for tier in ("sensitive", "personal", "non_personal", "unread"):
+            if count := getattr(group, tier):
+                say(f"{count:>11,}  {group.name or 'new or unread'} -> {tier}")
+    _documents("Newly sensitive (flagged lines)", changes.newly_sensitive, root)

@@ -1,0 +1,1 @@
+"""`lakesift find`: who is looked for, and where a text mentions them."""

@@ -1,0 +1,1 @@
+"""`lakesift report`: the table in figures, as a page, and as CSV."""

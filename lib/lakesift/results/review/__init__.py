@@ -1,0 +1,1 @@
+"""`lakesift review`: a local page for confirming or correcting verdicts."""

@@ -1,0 +1,282 @@
+// The queue, the keys and the decisions.
+
+const TIERS = { non_personal: "Non-personal", personal: "Personal", sensitive: "Sensitive" };
+const token = new URLSearchParams(location.search).get("token");
+const byId = (id) => document.getElementById(id);
+const state = {
+  items: [], // the queue so far, with what was decided here
+  index: 0,
+  shown: null, // the document on the page; null while one loads
+  rejected: new Set(),
+  documents: 0,
+  doubtful: 0,
+  exhausted: false,
+  ahead: null, // the next document, already asked for
+  finding: -1,
+  turn: 0, // an answer to an earlier turn is dropped
+  busy: false,
+};
+
+async function ask(action, body = {}) {
+  const request = { method: "POST", headers: { "X-Token": token }, body: JSON.stringify(body) };
+  const response = await fetch(`/api/${action}`, request).catch(() => {
+    throw new Error("`lakesift review` no longer answers. Start it again, and open its new address.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+function tell(message, isError = false) {
+  byId("status").textContent = message;
+  byId("status").className = isError ? "error" : "";
+}
+
+const percent = (share) => `${Math.min(Math.floor(share * 100), 99)}%`;
+const badge = (tier) => element("span", `badge ${tier ?? "unread"}`, TIERS[tier] ?? "Unread");
+const showsReviewed = () => Boolean(byId("filters").elements.reviewed.value);
+const placeholder = (...lines) =>
+  byId("text").replaceChildren(element("div", "empty", ...lines.map((l) => element("p", "", l))));
+
+// The queue
+
+async function loadMore() {
+  const filters = { ...Object.fromEntries(new FormData(byId("filters"))), reviewed: showsReviewed() };
+  const items = state.items;
+  const page = await ask("queue", { filters, skip: items.map((item) => item.number) });
+  if (items !== state.items) return; // the filters have changed meanwhile
+  items.push(...page.items);
+  Object.assign(state, { documents: page.documents, doubtful: page.doubtful });
+  state.exhausted = !page.items.length || (!items.some((i) => i.review) && items.length >= page.documents);
+}
+
+async function restart() {
+  Object.assign(state, { items: [], exhausted: false, ahead: null });
+  await go(0);
+}
+
+function itemButton(item, open) {
+  const cut = item.place.lastIndexOf("/") + 1;
+  const tier = item.review?.tier ?? item.tier ?? "unread";
+  const sure = item.review ? "✓" : item.confidence === null ? "unread" : percent(item.confidence);
+  const button = element(
+    "button", `item${item.review ? " done" : ""}`,
+    element("i", tier),
+    element("span", "name", item.place.slice(cut)),
+    element("span", "sure", sure),
+    element("span", "folder", `${TIERS[tier] ?? "Unread"}${cut ? " · " : ""}${item.place.slice(0, cut)}`),
+  );
+  button.title = item.place;
+  button.onclick = () => attempt(open);
+  return button;
+}
+
+function drawQueue() {
+  const [documents, doubtful] = [state.documents, state.doubtful].map((n) => n.toLocaleString("en"));
+  byId("counts").replaceChildren(
+    element("b", "", documents),
+    showsReviewed() ? " reviewed" : ` to review, ${doubtful} in doubt`,
+    element("span", "", "Least confident first"),
+  );
+  const buttons = state.items.map((item, index) => itemButton(item, () => go(index)));
+  byId("queue").replaceChildren(...buttons.map((button) => element("li", "", button)));
+  buttons[state.index]?.setAttribute("aria-current", "true");
+  buttons[state.index]?.scrollIntoView({ block: "nearest" });
+}
+
+function update(item) {
+  const index = state.items.findIndex((other) => other.number === item.number);
+  const change = Boolean(item.review) - Boolean(state.items[index]?.review ?? false);
+  if (index >= 0) {
+    state.documents += showsReviewed() ? change : -change;
+    state.doubtful -= item.doubtful ? change : 0;
+    state.items[index] = item;
+  }
+  return index;
+}
+
+function open(item) {
+  let index = state.items.findIndex((other) => other.number === item.number);
+  if (index < 0) {
+    index = Math.min(state.index + 1, state.items.length);
+    state.items.splice(index, 0, item);
+  }
+  return go(index);
+}
+
+// The document
+
+async function go(index) {
+  const turn = ++state.turn;
+  state.shown = null;
+  drawButtons();
+  if (index >= state.items.length && !state.exhausted) await loadMore();
+  if (turn !== state.turn) return;
+  state.index = Math.max(0, Math.min(index, state.items.length));
+  drawQueue();
+  byId("verdict").hidden = true;
+  const item = state.items[state.index];
+  if (!item) return drawEnd();
+  placeholder(`Reading ${item.place} …`);
+  const asked = state.ahead?.number === item.number && (await state.ahead.answer);
+  const shown = asked || (await ask("document", { number: item.number }).catch((error) => {
+    if (turn === state.turn) placeholder(item.place, error.message);
+  }));
+  if (turn !== state.turn || !shown) return;
+  Object.assign(state, { shown, rejected: new Set(shown.review?.rejected_tags), finding: -1 });
+  drawDocument();
+  byId("text").scrollTo(0, 0);
+  const gravest = byId("text").querySelector("mark.sensitive") ?? byId("text").querySelector("mark");
+  if (gravest && gravest.getBoundingClientRect().bottom > byId("text").getBoundingClientRect().bottom) {
+    gravest.scrollIntoView({ block: "center" });
+  }
+  const number = state.items[state.index + 1]?.number;
+  state.ahead = number === undefined ? null
+    : { number, answer: ask("document", { number }).catch(() => null) };
+}
+
+function drawEnd() {
+  if (!state.items.length) return placeholder("Nothing to show.", "No document fits these filters.");
+  const skipped = showsReviewed() ? 0 : state.items.filter((item) => !item.review).length;
+  placeholder(
+    skipped ? `That was the last one. You skipped ${skipped}.` : "That was the last one.",
+    "Your decisions are saved, and `lakesift report` counts them. `lakesift train` can learn from them.",
+  );
+}
+
+function tagButton({ tag, count }) {
+  const button = element("button", `tag ${gravity([tag])}`, element("span", "", tag));
+  if (count > 1) button.append(element("small", "", count.toLocaleString("en")));
+  const rejected = state.rejected.has(tag);
+  button.setAttribute("aria-pressed", rejected);
+  button.title = rejected ? "Keep this tag" : "Reject this tag";
+  button.onclick = () => {
+    state.rejected[rejected ? "delete" : "add"](tag);
+    drawDocument();
+    tell(state.rejected.size ? "Rejected tags are saved when you confirm or choose a tier." : "");
+  };
+  return button;
+}
+
+function drawDocument() {
+  const shown = state.shown, review = shown.review;
+  byId("verdict").hidden = false;
+  byId("place").textContent = shown.place;
+  const copies = shown.copies > 1 ? [`${shown.copies} identical copies, decided together`] : [];
+  const decided = review ? [`${TIERS[review.tier]}, says ${review.reviewer} (${review.at?.slice(0, 10)})`] : [];
+  byId("facts").textContent = [...shown.facts, ...copies, ...decided].join(" · ");
+  const verdict = badge(shown.tier);
+  if (shown.tier) {
+    verdict.append(` ${percent(shown.confidence)}`);
+    verdict.title = Object.entries(shown.probabilities ?? {})
+      .map(([tier, share]) => `${TIERS[tier]} ${percent(share)}`).join(", ");
+  }
+  byId("why").replaceChildren(verdict, " ", shown.reason);
+  const hint = shown.tags.length ? [element("span", "hint", "Click a wrong tag to reject it")] : [];
+  byId("tags").replaceChildren(...shown.tags.map(tagButton), ...hint);
+  byId("notice").textContent = shown.notice ?? "";
+  const nodes = drawLines(shown.lines, shown.changed ? 0 : shown.line_count, state.rejected);
+  if (shown.members.length) {
+    const members = shown.members.map((member) => itemButton(member, () => open(member)));
+    nodes.push(element("h3", "", "Inside it"), element("div", "members", ...members));
+  }
+  if (nodes.length) byId("text").replaceChildren(...nodes);
+  else placeholder("There is no text to show.");
+  drawButtons();
+}
+
+function drawButtons() {
+  const shown = state.shown, decidable = Boolean(shown && !shown.changed);
+  const tier = shown?.review?.tier ?? shown?.tier;
+  for (const button of document.querySelectorAll("footer .tier")) button.disabled = !decidable;
+  byId("confirm").disabled = !(decidable && tier);
+  document.querySelector("[data-key=n]").disabled = !(shown && byId("text").querySelector("mark"));
+}
+
+function nextFinding() {
+  const marks = [...byId("text").querySelectorAll("mark")];
+  const lines = [...new Set(marks.map((mark) => mark.closest(".line, tr")))];
+  state.finding = (state.finding + 1) % lines.length;
+  lines.forEach((line, index) => line.classList.toggle("focus", index === state.finding));
+  lines[state.finding]?.querySelector("mark").scrollIntoView({ block: "center", inline: "nearest" });
+}
+
+// Decisions. The page moves on only once the table has them.
+
+async function saving(action, body) {
+  state.busy = true;
+  try {
+    return await ask(action, body);
+  } catch (error) {
+    throw new Error(action === "decide" ? `Not saved. ${error.message}` : error.message);
+  } finally {
+    state.busy = false;
+  }
+}
+
+async function decide(tier) {
+  const { number, place } = state.shown, turn = state.turn;
+  update(await saving("decide", { number, tier, rejected_tags: [...state.rejected] }));
+  tell(`Saved as ${TIERS[tier].toLowerCase()}: ${place}`);
+  if (turn === state.turn) await go(state.index + 1);
+}
+
+async function undo() {
+  const item = await saving("undo");
+  update(item);
+  tell(`Undone: ${item.place}`);
+  state.ahead = null;
+  await open(item);
+}
+
+const ACTIONS = {
+  Enter: () => decide(state.shown.review?.tier ?? state.shown.tier),
+  1: () => decide("non_personal"),
+  2: () => decide("personal"),
+  3: () => decide("sensitive"),
+  n: nextFinding,
+  u: undo,
+  j: () => go(state.index + 1),
+  k: () => go(state.index - 1),
+};
+
+async function attempt(action) {
+  try {
+    await action();
+  } catch (error) {
+    tell(error.message, true);
+  }
+}
+
+for (const button of document.querySelectorAll("footer button")) {
+  button.onclick = () => state.busy || attempt(ACTIONS[button.dataset.key]);
+}
+// After a click, Enter must confirm rather than press that button again.
+document.addEventListener("click", (event) => {
+  if (event.detail && event.target.closest("button")) byId("text").focus();
+});
+document.addEventListener("keydown", (event) => {
+  const key = event.key === "Enter" ? event.key : event.key.toLowerCase();
+  const taken = event.target.closest(key === "Enter" ? "input, select, button" : "input, select");
+  if (taken || event.ctrlKey || event.metaKey || event.altKey || !(key in ACTIONS)) return;
+  event.preventDefault();
+  // A key that is held down must not decide documents that nobody has seen.
+  if (!event.repeat || "jkn".includes(key)) document.querySelector(`[data-key="${key}"]`).click();
+});
+byId("filters").onsubmit = (event) => event.preventDefault();
+byId("filters").onchange = () => {
+  byId("text").focus();
+  tell("");
+  attempt(restart);
+};
+
+attempt(async () => {
+  drawButtons();
+  placeholder("Loading …");
+  const about = await ask("about");
+  about.sensitive_tags.forEach((tag) => sensitiveTags.add(tag));
+  byId("reviewer").textContent = `${about.root} as ${about.reviewer}`;
+  byId("folders").append(...about.folders.map((folder) => new Option(folder, folder)));
+  byId("filters").elements.tag.append(...about.tags.map((tag) => new Option(tag, tag)));
+  byId("text").focus();
+  await restart();
+});

@@ -1,0 +1,48 @@
+"""Results folders made without Spark, for what only reads them."""
+
+from datetime import datetime, timedelta, timezone
+
+import pyarrow as pa
+
+from lakesift import RunSummary, Settings
+from lakesift.audit.check import check
+from lakesift.results.reviews import Review, append_reviews
+from lakesift.results.runs import read_runs, record_run
+from lakesift.results.schema import DOCUMENTS
+from support.lakes import results_at
+
+START = datetime(2025, 5, 4, tzinfo=timezone.utc)
+_USUAL = {
+    "member": "",
+    "row_type": "file",
+    "status": "ok",
+    "version": "v1",
+    "size_bytes": 100,
+    "tags": [],
+    "needs_review": False,
+}
+
+
+def results_of(out, rows, sources=("/lake",), bucket=None):
+    """Makes these the table's rows, in one more run: run-1, run-2 and so on."""
+    results = results_at(out, bucket)
+    results.create_tables({})
+    number = len(read_runs(results)) + 1
+    started = START + timedelta(days=number)
+    record_run(results, RunSummary(f"run-{number}", [*sources], started, state="succeeded"))
+    if rows:
+        table = pa.Table.from_pylist([_USUAL | row for row in rows], DOCUMENTS)
+        results.write("documents", table, "overwrite")
+    return results
+
+
+def audited_rows(source, bucket=None):
+    settings = Settings(s3=bucket.s3) if bucket else Settings()
+    return [row.as_dict("run-1") for row in check(source, settings)]
+
+
+def review(results, content_hash, tier, rejected=(), path="/elsewhere", member=""):
+    now = datetime.now(timezone.utc)
+    append_reviews(
+        results, [Review(content_hash, path, member, "v1", tier, [*rejected], "dpo", now)]
+    )
