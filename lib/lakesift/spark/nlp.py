@@ -125,7 +125,7 @@ def _decide(
         stream = (row for batch in batches for row in batch.to_pylist())
         for _, rows in groupby(stream, lambda row: row["packet"]):
             receipt = _store(job, subfolder, rows)
-            yield pa.record_batch([[pickle.dumps(receipt)]], ["receipt"])
+            yield pa.record_batch([pa.array([pickle.dumps(receipt)])], ["receipt"])
 
 
 def _store(job: Job, subfolder: str, rows: Iterable[dict[str, Any]]) -> Receipt:
