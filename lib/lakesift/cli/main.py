@@ -8,12 +8,14 @@ import typer
 from lakesift import __version__
 from lakesift.cli.check import check
 from lakesift.cli.doctor import doctor
+from lakesift.cli.evaluate import evaluate
 from lakesift.cli.find import find
 from lakesift.cli.pack import pack
 from lakesift.cli.report import report
 from lakesift.cli.review import review
 from lakesift.cli.scan import scan
 from lakesift.cli.text import text
+from lakesift.cli.train import train
 from lakesift.cli.transform import transform
 from lakesift.errors import LakesiftError
 
@@ -46,6 +48,8 @@ app.command()(text)
 app.command()(report)
 app.command()(review)
 app.command()(find)
+app.command()(train)
+app.command()(evaluate)
 app.command()(transform)
 app.command()(doctor)
 app.command()(pack)
