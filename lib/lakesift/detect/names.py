@@ -10,7 +10,9 @@ from lakesift.detect.wordmodel import Words
 
 REACH = 4  # tokens on each side that the tagger sees
 FAINTEST = 0.04  # a weaker score is not worth BERT's second opinion
-_RULE_BONUS = 1.5  # in log-odds: a rule tips a doubtful word, and cannot make a name of any word
+# In log-odds: a rule tips a doubtful word, and cannot make a name of any word.
+_ANNOUNCED, _NAMESAKE, _SEEN_AS_NAME = 2.0, -4.0, 2.0
+_CLEAR = 3.0
 _OFFSETS = np.arange(2 * REACH + 1)
 _LINE_BREAKS = np.zeros(REACH, np.int64)
 
@@ -30,7 +32,12 @@ class Names:
 def find_names(words: Words, weights: dict[str, np.ndarray]) -> Names:
     kinds = words.kinds[words.index]
     places = np.flatnonzero(kinds & kind.MAY_BE_NAME)
-    logits = _tag(words, places, weights) + _RULE_BONUS * _announced(kinds)[places]
+    rules = np.where(_announced(kinds), _ANNOUNCED, _NAMESAKE * _namesakes(kinds))[places]
+    logits, rows = _tag(words, places, weights) + rules, words.index[places]
+    # A rare word that is clearly a name once is likely one wherever it stands.
+    known = rows[(logits > _CLEAR) & (kinds[places] & kind.ORDINARY == 0)]
+    if len(known):
+        logits[np.isin(rows, known) & (logits < _CLEAR - _SEEN_AS_NAME)] += _SEEN_AS_NAME
     scores = expit(logits).round(3)
     hits, scores = places[scores >= FAINTEST], scores[scores >= FAINTEST]
     if not len(hits):
@@ -54,6 +61,19 @@ def _tag(words: Words, places: np.ndarray, weights: dict[str, np.ndarray]) -> np
         hidden = np.maximum(windows @ weights["name1.weight"].T + weights["name1.bias"], 0)
         logits[first : first + 2048] = hidden @ weights["name2.weight"][0] + weights["name2.bias"]
     return logits
+
+
+def _namesakes(kinds: np.ndarray) -> np.ndarray:
+    """Which tokens are in a run of capitalised words that a word such as "GmbH" opens or closes."""
+    result = np.zeros(len(kinds), bool)
+    for marker, step in ((kind.BEFORE_NAMESAKE, 1), (kind.AFTER_NAMESAKE, -1)):
+        places = np.flatnonzero(kinds & marker) + step
+        for _ in range(3 if len(places) else 0):
+            places = places[(places >= 0) & (places < len(kinds))]
+            places = places[kinds[places] & kind.CAPITALISED > 0]
+            result[places] = True
+            places += step
+    return result
 
 
 def _announced(kinds: np.ndarray) -> np.ndarray:

@@ -4,6 +4,8 @@ from lakesift.detect import tokens
 
 WORD, CAPITALISED, ORDINARY, MAY_BE_NAME = (1 << bit for bit in range(4))
 TITLE, CLOSING, HEADER, DOT, COLON, LINE_BREAK = (1 << bit for bit in range(4, 10))
+# What is called after a person is no person: a firm, a street, a disease, a church.
+BEFORE_NAMESAKE, AFTER_NAMESAKE = 1 << 10, 1 << 11
 
 _LISTS = {
     TITLE: "herr herrn frau mr mrs miss dr prof mme mlle monsieur madame sra señor señora signor "
@@ -13,6 +15,11 @@ _LISTS = {
     "cordialement saludos atentamente saluti groet groeten",
     HEADER: "from to cc von an author autor vorname nachname surname attn ansprechpartner "
     "ansprechpartnerin patient patientin",
+    BEFORE_NAMESAKE: "firma fa st sankt saint morbus krankenhaus klinikum kanton kreis landkreis "
+    "rue avenida calle piazza maladie syndrome",
+    AFTER_NAMESAKE: "gmbh mbh ag kg ohg gbr ug ltd limited llp llc plc inc corp sarl srl bv "
+    "institut institute stiftung foundation university hospital school award prize street road "
+    "avenue straße strasse disease syndrome syndrom lymphoma sarcoma",
 }
 _SPECIAL = {word: bit for bit, words in _LISTS.items() for word in words.split()}
 _SPECIAL |= {".": DOT, ":": COLON, "\n": LINE_BREAK}
@@ -26,5 +33,6 @@ def kind_of(token: str, known: int) -> int:
     listed = known & (tokens.GIVEN | tokens.FAMILY)
     ordinary = known & (tokens.VERY_ORDINARY if listed else tokens.ORDINARY | tokens.NOUN)
     bits |= WORD | (ORDINARY if ordinary else 0) | (0 if token.islower() else CAPITALISED)
-    # In lower case, a word is a name only if a list has it or nothing else explains it.
-    return bits | (MAY_BE_NAME if bits & CAPITALISED or known & tokens.GIVEN or not ordinary else 0)
+    # In lower case, a word is a name only if nothing else explains it.
+    may_be_name = (bits & CAPITALISED or not ordinary) and not bits & TITLE
+    return bits | (MAY_BE_NAME if may_be_name else 0)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -31,9 +32,23 @@ class PassageModel(nn.Module):
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
         """The pooled vector after each layer; `head` turns the last into logits."""
-        states = self.body(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        # Layer by layer, because asking the body for its states installs hooks that cannot be saved.
+        state, pooled = self.body.embeddings(input_ids=ids), []
         weights = (mask / mask.sum(1, keepdim=True))[:, None, :]
-        return [(weights @ state.float())[:, 0].float() for state in states.hidden_states[1:]]
+        for layer in self.body.encoder.layer:
+            attended = layer.attention.output(_attend(layer.attention.self, state, mask), state)
+            state = layer.output(layer.intermediate(attended), attended)
+            pooled.append((weights @ state.float())[:, 0].float())
+        return pooled
+
+
+def _attend(attention: Any, state: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    query, key, value = (
+        project(state).unflatten(2, (attention.num_attention_heads, -1)).transpose(1, 2)
+        for project in (attention.query, attention.key, attention.value)
+    )
+    mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None].bool())
+    return mixed.transpose(1, 2).flatten(2)
 
 
 @dataclass(frozen=True)
@@ -102,7 +117,7 @@ def fit(
         loss = (functional.cross_entropy if schedule.exclusive else masked_loss)(logits, wanted)
         losses.append(loss.item())
         if schedule.exit_layer:
-            loss = loss + 0.4 * masked_loss(exit_head(pooled[schedule.exit_layer - 1]), wanted)
+            loss = loss + 0.6 * masked_loss(exit_head(pooled[schedule.exit_layer - 1]), wanted)
         if teacher_vectors is not None:
             vectors = torch.from_numpy(teacher_vectors[batch]).to(device)
             errors = (imitation(pooled[-1]) - vectors.nan_to_num()) ** 2 * ~vectors.isnan()

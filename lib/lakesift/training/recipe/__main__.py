@@ -44,9 +44,7 @@ def build(data: Path, corpus: Path, work: Path, out: Path) -> None:
     lessons = stage("lessons", lambda: distil.teach(teacher, public, data, corpus))
     student = stage("student", lambda: distil.train_student(teacher, lessons))
     bert = bert_files(export_onnx(student.model, student.assets), LABELS, student.assets)
-    passages = stage(
-        "passages", lambda: lessons.examples + assemble.more_passages(bert, public, data, corpus)
-    )
+    passages = stage("passages", lambda: lessons.examples + assemble.more_passages(public, corpus))
     embeddings = base.model.body.embeddings.word_embeddings.weight.detach().numpy()
     lexicon = stage("lexicon", lambda: build_lexicon(data))
     words = stage("words", lambda: train_word_model(passages, embeddings, base.pieces, lexicon))

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lakesift.detect.classify import screen_text
-from lakesift.detect.confirm import Bert
 from lakesift.detect.decide import DECISION
 from lakesift.detect.detector import Detector
-from lakesift.detect.passages import tidy
 from lakesift.detect.reader import Reader
 from lakesift.detect.tfidf import DOCUMENTS, WINDOWS, net_files
 from lakesift.models.bundle import Bundle, json_bytes, make_bundle
 from lakesift.settings import Settings
 from lakesift.training.calibration import UNCALIBRATED, calibrate
 from lakesift.training.examples import Example
-from lakesift.training.recipe.distil import filled_in, unlabelled
 from lakesift.training.recipe.documents import Tiered
 from lakesift.training.recipe.mix import labelled_mix
 from lakesift.training.screens import (
@@ -29,13 +26,9 @@ _WINDOWS = NetShape(terms=10_000, components=48, hidden=(128, 48), dropout=0.1, 
 _DOCUMENTS = NetShape(terms=8000, components=32, epochs=15)
 
 
-def more_passages(
-    bert: dict[str, bytes], public: Sequence[Example], data: Path, corpus: Path
-) -> list[Example]:
-    """The screen's models are cheap to train, so the student labels more text for them."""
-    examples = labelled_mix(public, corpus, copies=0, scale=2.0, seed=2) + unlabelled(data, 3, 2)
-    logits = Bert(make_bundle(bert)).logits([tidy(example.text) for example in examples])
-    return filled_in(examples, logits) + labelled_mix([], corpus, copies=1, scale=3.0, seed=3)
+def more_passages(public: Sequence[Example], corpus: Path) -> list[Example]:
+    """The screen's models are cheap to train, so they see more of each source than BERT does."""
+    return labelled_mix(public, corpus, copies=1, scale=2.5, seed=2)
 
 
 def screen_files(

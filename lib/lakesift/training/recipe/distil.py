@@ -37,17 +37,17 @@ class Lessons:
 
 
 def train_teacher(base: Base, public: Sequence[Example], corpus: Path) -> Base:
-    teacher, examples = copy.deepcopy(base), labelled_mix(public, corpus, copies=3)
-    schedule = Schedule(1.2e-4, frozen_layers=1, exit_layer=STUDENT_LAYERS)
+    teacher, examples = copy.deepcopy(base), labelled_mix(public, corpus, copies=2, scale=0.72)
+    schedule = Schedule(1.4e-4, frozen_layers=1, exit_layer=STUDENT_LAYERS)
     fit(teacher.model, teacher.tokenizer, _texts(examples), target_matrix(examples), schedule)
     return teacher
 
 
 def teach(teacher: Base, public: Sequence[Example], data: Path, corpus: Path) -> Lessons:
     """The teacher fills in every label that a source leaves unknown."""
-    mixed = labelled_mix(public, corpus, copies=3, scale=0.75, seed=1)
+    mixed = labelled_mix(public, corpus, copies=2, scale=0.3, seed=1)
     written = [example for example in mixed if example.source == SOURCE]
-    others = [example for example in mixed if example.source != SOURCE] + unlabelled(data, 1, 1)
+    others = [example for example in mixed if example.source != SOURCE] + unlabelled(data, 0.6, 1)
     groups = _translations(data)
     logits, vectors = predict(
         teacher.model, teacher.tokenizer, _texts(others + [group[0] for group in groups])
@@ -68,7 +68,12 @@ def train_student(teacher: Base, lessons: Lessons) -> Base:
     body.config.num_hidden_layers = STUDENT_LAYERS
     targets = target_matrix(examples)
     fit(
-        student.model, student.tokenizer, _texts(examples), targets, Schedule(2e-4), lessons.vectors
+        student.model,
+        student.tokenizer,
+        _texts(examples),
+        targets,
+        Schedule(1.4e-4),
+        lessons.vectors,
     )
     return student
 

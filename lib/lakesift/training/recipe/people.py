@@ -71,6 +71,9 @@ def draw_name(slot: str, language: str, rng: random.Random) -> str:
             break
     if slot == "l" and rng.random() < 0.06:
         return f"{rng.choice(options)}-{rng.choice(options)}"
+    if rng.random() < (0.25 if slot == "l" else 0.1):  # most real names are in no list
+        head, tail = rng.choice(options), rng.choice(options)
+        return head[: len(head) // 2 + 1] + tail[len(tail) // 2 :].lower()
     return rng.choice(options)
 
 
