@@ -10,7 +10,7 @@ from lakesift.storage.stores import Stores
 from lakesift.training.labelled.records import Parts
 from lakesift.words import FULLY_READ
 
-_MOST_MEGABYTES = 32  # of text in one file; all labelled documents are in memory at once
+MOST_MEGABYTES = 32  # of text in one file; all labelled documents are in memory at once
 
 
 def read_parts(entry: Entry, stores: Stores, extractor: Extractor) -> dict[str, tuple[Block, ...]]:
@@ -34,9 +34,9 @@ def read_parts(entry: Entry, stores: Stores, extractor: Extractor) -> dict[str, 
                 raise _unread(event)
         else:
             parts[inside[-1]].append(event)
-            size += _size(event)
-            if size > _MOST_MEGABYTES << 20:
-                detail = f"It has more than {_MOST_MEGABYTES} MB of text. Label a part of it."
+            size += size_of(event)
+            if size > MOST_MEGABYTES << 20:
+                detail = f"It has more than {MOST_MEGABYTES} MB of text. Label a part of it."
                 raise ReadError("too_large", detail)
     return {member: tuple(blocks) for member, blocks in parts.items()}
 
@@ -45,7 +45,7 @@ def parts_of_file(entry: Entry, stores: Stores, extractor: Extractor) -> Parts:
     return tuple(read_parts(entry, stores, extractor).values())
 
 
-def _size(block: Block) -> int:
+def size_of(block: Block) -> int:
     if isinstance(block, TextBlock):
         return len(block.text)
     return sum(column.nbytes for column in block.columns)

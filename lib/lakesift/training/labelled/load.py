@@ -19,14 +19,15 @@ from lakesift.training.labelled.files import parts_of_file
 from lakesift.training.labelled.jsonl import read_jsonl
 from lakesift.training.labelled.markup import has_markup, parse_markup
 from lakesift.training.labelled.records import Labelled, labelled_text, tier_named, tier_of_spans
+from lakesift.training.labelled.reviews import is_results_folder, reviewed_documents
 from lakesift.words import Tier
 
 log = logging.getLogger(__name__)
 _JSONL = re.compile(r"\.(?:jsonl?|ndjson)(?:\.gz)?$", re.IGNORECASE)
 _LITTER = re.compile(r"(?:^|/)(?:\.|__MACOSX/|(?:thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 _FORMS = (
-    "Give folders called non_personal, personal and sensitive, a .jsonl file, or text files with "
-    "tags such as <name><data>...</data></name>."
+    "Give folders called non_personal, personal and sensitive, a .jsonl file, text files with "
+    "tags such as <name><data>...</data></name>, or a results folder with reviews."
 )
 
 
@@ -40,6 +41,8 @@ class _File:
 def load_labelled(path: Location, settings: Settings) -> list[Labelled]:
     """The labelled documents in a file, a folder or an S3 prefix. What is left out is logged."""
     stores = Stores(settings.s3)
+    if is_results_folder(path, stores):
+        return reviewed_documents(path, settings)
     files = _list(path, settings, stores)
     loose = [file for file in files if file.tier is None]
     documents = [
