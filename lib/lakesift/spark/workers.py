@@ -66,5 +66,5 @@ def slots(spark: SparkSession) -> int:
     """How many tasks can run at once, as of now."""
     if (context := context_of(spark)) is not None:
         return context.defaultParallelism
-    last = spark.range(100_000).agg(F.max(F.spark_partition_id())).collect()[0][0]
-    return last + 1
+    partitions = spark.range(100_000).select(F.spark_partition_id().alias("number"))
+    return partitions.agg(F.max("number")).collect()[0][0] + 1
