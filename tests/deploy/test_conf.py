@@ -1,0 +1,38 @@
+"""The files in conf/ say what the code does."""
+
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+from lakesift import Settings
+from lakesift.settings.detection import Pattern, WordList
+from lakesift.spark.local_jvm import DELTA_CONF
+from lakesift.spark.nlp import NLP_CONF
+
+pytestmark = pytest.mark.extended
+
+CONF = Path(__file__).parents[2] / "conf"
+TEXT = (CONF / "lakesift.yaml").read_text("utf-8")
+
+
+def test_the_settings_file_changes_nothing_as_it_is():
+    assert Settings.from_yaml(CONF / "lakesift.yaml") == Settings()
+
+
+def test_the_settings_file_lists_every_setting_with_its_default():
+    uncommented = re.sub(r"(?m)^( *)#(?=\w)", r"\1", TEXT)
+    assert yaml.safe_load(uncommented) == Settings().model_dump(mode="json")
+
+
+def test_its_example_rules_are_valid_and_show_every_field():
+    patterns, word_lists = map(yaml.safe_load, re.findall(r"\[\{kind: .*\}\]", TEXT))
+    Settings(detection={"patterns": patterns, "word_lists": word_lists})
+    assert {*patterns[0], *word_lists[0]} == {*Pattern.model_fields, *WordList.model_fields}
+
+
+def test_sparks_defaults_hold_what_lakesifts_own_sessions_need():
+    lines = (CONF / "spark-defaults.conf").read_text().splitlines()
+    properties = dict(line.split() for line in lines if line and not line.startswith("#"))
+    assert (DELTA_CONF | NLP_CONF).items() <= properties.items()
