@@ -3,7 +3,6 @@
 import hashlib
 import math
 import os
-import re
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -159,9 +158,10 @@ def _read_upright(document: Document, tile: Image.Image, languages: str) -> _Rea
     best = _tesseract(document, tile, languages)
     if not best.characters:  # layout analysis takes a lone line or a busy card for a drawing
         best = _tesseract(document, tile, languages, sparse=True)
-    if best.characters < 6:
+    if not best.characters:
         return best
-    for angle in (90, 270, 180) if best.sideways else (180, 90, 270):
+    # Tesseract reads lines that run downwards by itself, so poor sideways ones run upwards.
+    for angle in (270, 90, 180) if best.sideways else (180, 90, 270):
         if best.is_good:
             break
         turned = _tesseract(document, tile.rotate(angle, expand=True), languages)
@@ -190,12 +190,21 @@ def _parse(table: str) -> _Reading:
     """Columns 2 to 4 name the line; 8 to 11 are a word's width, height, confidence and text."""
     rows = (line.split("\t") for line in table.splitlines()[1:])
     words = [row for row in rows if len(row) == 12 and row[11].strip()]
-    lines = [" ".join(w[11] for w in line) for _, line in groupby(words, key=lambda w: w[2:5])]
-    long = [row for row in words if len(row[11]) >= 3]
+    long = [row for row in words if len(row[11]) >= 4]
+    sure = [row for row in long if float(row[10]) >= _SURE]
+    # Names and numbers are in no dictionary and never sure, so confidence drops no line of
+    # writing. It only tells writing from the scraps that Tesseract sees in a photograph.
+    scrap = 1 if 3 * len(sure) > len(words) else 5
+    lines = [list(line) for _, line in groupby(words, key=lambda row: row[2:5])]
+    kept = [line for line in lines if any(_is_word(row, scrap) for row in line)]
     return _Reading(
-        # Confidence drops no line: names and numbers are in no dictionary, so they are never sure.
-        text="".join(line + "\n" for line in lines if re.search(r"\w\w", line)),
+        text="".join(" ".join(row[11] for row in line) + "\n" for line in kept),
         characters=sum(len(row[11]) for row in long),
-        sure=sum(len(row[11]) for row in long if float(row[10]) >= _SURE),
+        sure=sum(len(row[11]) for row in sure),
         sideways=2 * sum(int(row[9]) > int(row[8]) for row in long) > len(long),
     )
+
+
+def _is_word(row: list[str], longest_scrap: int) -> bool:
+    letters = sum(map(str.isalnum, row[11]))
+    return letters > longest_scrap or (letters >= 3 and float(row[10]) >= 85)

@@ -1,3 +1,4 @@
+import base64
 import os
 import shutil
 import struct
@@ -35,6 +36,22 @@ def test_every_page_of_a_tiff(read_one):
         (1, "This is the first page\n"),
         (2, "This is the second page\n"),
     ]
+
+
+def test_the_pages_before_a_cut_are_read(read_one):
+    options = {"save_all": True, "append_images": [picture()], "compression": "tiff_lzw"}
+    data = saved(picture(), "TIFF", **options)
+    found = read_one(data[: len(data) * 3 // 4])
+    assert (found.status, found.text.splitlines()) == ("partial", list(LINES))
+    (first,) = struct.unpack_from("<I", data, 4)
+    pointer_to_second = first + 2 + 12 * data[first]
+    assert read_one(data[: pointer_to_second + 2]).status in ("partial", "corrupt")
+
+
+def test_text_and_pictures_in_an_svg(read_one):
+    inline = base64.b64encode(saved(picture())).decode()
+    svg = f'<svg><text>Ida Roth</text><image href="data:image/png;base64,{inline}"/></svg>'
+    assert read_one(docx("", {"word/media/a.svg": svg})).text.splitlines() == ["Ida Roth", *LINES]
 
 
 def in_shadow(image):

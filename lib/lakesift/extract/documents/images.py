@@ -1,7 +1,12 @@
 """Pictures, as files of their own and inside documents."""
 
+import base64
 import io
+import re
+import warnings
+import zlib
 from collections.abc import Iterator
+from itertools import count
 from typing import IO
 
 from PIL import ExifTags, Image, ImageOps
@@ -16,6 +21,8 @@ from lakesift.extract.ocr import languages_for, may_hold_text, recognise
 Image.MAX_IMAGE_PIXELS = None  # limits.megapixels decides
 # Pillow knows others, and hands some of them to outside programs.
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "DIB")
+_CUT_SHORT = re.compile("Truncated|Expecting to read")
+_INLINE_PICTURE = re.compile(rb"data:image/(?:png|jpe?g|gif|webp);base64,([\w+/=\s]+)")
 _TEXT_TAGS = (
     *("Artist", "Copyright", "ImageDescription", "DocumentName", "HostComputer", "UserComment"),
     *("CameraOwnerName", "BodySerialNumber", "XPTitle", "XPComment", "XPAuthor", "XPKeywords"),
@@ -24,7 +31,12 @@ _TEXT_TAGS = (
 
 
 def read(document: Document) -> None:
-    _read_raster(document, document.seekable(), None, None)
+    # A cut in a TIFF's list of pages earns only a warning.
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        _read_raster(document, document.seekable(), None, None)
+    if document.format == "tiff" and any(_CUT_SHORT.search(str(w.message)) for w in caught):
+        raise ReadError("corrupt", "A picture is damaged or cut short.")
 
 
 def read_picture(document: Document, data: bytes, name: str, page: int | None = None) -> None:
@@ -38,6 +50,8 @@ def read_picture(document: Document, data: bytes, name: str, page: int | None = 
         elif b"<svg" in data[:2048]:
             with Output(document, page, "picture") as output:
                 read_markup([data], EVERYTHING, output)
+            for encoded in _INLINE_PICTURE.findall(data):
+                _read_raster(document, io.BytesIO(base64.b64decode(encoded)), page, "picture")
         elif _is_raster(data):
             _read_raster(document, io.BytesIO(data), page, "picture")
         elif data:
@@ -60,10 +74,7 @@ def _read_raster(
         with attempt(document):
             document.check_pixels(*picture.size)  # a PNG is decoded to get at its properties
             _read_properties(document, picture)
-    # The further pictures of a JPEG are previews and depth maps.
-    frames = 1 if picture.format == "MPO" else getattr(picture, "n_frames", 1)
-    for frame in range(frames):
-        picture.seek(frame)
+    for frame in _frames(picture):
         document.check_pixels(*picture.size)
         if may_hold_text(*picture.size):
             languages_for(document)  # decoding would be in vain
@@ -73,12 +84,32 @@ def _read_raster(
         if document.gap and document.ocr_pages >= document.limits.ocr_pages:
             break
         document.progress()
-    if picture.format == "PNG":  # decoding stops before the checksums
-        file.seek(0)
+    if _is_damaged(picture.format, file):
+        raise ReadError("corrupt", "A picture is damaged or cut short.")
+
+
+def _frames(picture: Image.Image) -> Iterator[int]:
+    """One by one, so that the pages before a damaged one are read."""
+    # The further pictures of a JPEG are previews and depth maps.
+    for frame in [0] if picture.format == "MPO" else count():
         try:
-            Image.open(file, formats=["PNG"]).verify()
-        except (OSError, SyntaxError):
-            raise ReadError("corrupt", "A picture is damaged or cut short.") from None
+            picture.seek(frame)
+        except EOFError:
+            return
+        yield frame
+
+
+def _is_damaged(kind: str | None, file: IO[bytes]) -> bool:
+    """Pillow ignores the checksums of a PNG's pixels, and the mark that ends a GIF."""
+    if kind == "GIF":
+        file.seek(max(0, file.seek(0, io.SEEK_END) - 1024))
+        return not file.read().rstrip(b"\0\r\n ").endswith(b";")
+    file.seek(8)
+    while kind == "PNG" and len(head := file.read(8)) == 8 and head[4:] != b"IEND":
+        checksum = zlib.crc32(head[4:] + file.read(int.from_bytes(head[:4], "big")))
+        if file.read(4) != checksum.to_bytes(4, "big") and head[4:] == b"IDAT":
+            return True
+    return False
 
 
 def _as_shown(picture: Image.Image) -> Image.Image:
