@@ -1,6 +1,8 @@
 """Takes the private columns from a scan, if it has read all of the table as it is now."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote
@@ -12,14 +14,19 @@ from deltalake.exceptions import DeltaError
 
 from lakesift.cbts.roles import Roles
 from lakesift.cbts.source import Source, parquet_schema
+from lakesift.detect.detector import model_version
 from lakesift.errors import LakesiftError, UsageError
+from lakesift.extract.version import extraction_fingerprint
+from lakesift.models.bundle import load_bundle
 from lakesift.results.folder import Results, storage_options
-from lakesift.results.runs import read_runs
+from lakesift.results.runs import RunSummary, read_runs
+from lakesift.settings import Settings
 from lakesift.storage import paths
 from lakesift.storage.records import Entry
 from lakesift.words import FULLY_READ, IDENTIFYING_TAGS
 
 _COLUMNS = ("path", "version", "status", "model_version", "columns")
+_RECORDED_AS_THEY_ARE = ("policy", "depth", "model", "limits", "ocr", "formats")
 _BY_HAND = "Name the private columns with --private in place of --from-scan."
 
 
@@ -33,12 +40,8 @@ class Tagged:
 def tagged_columns(results: Results, source: Source) -> set[Tagged]:
     files = {file.path: file for file in _current_files(source, results)}
     wanted = pa.array(list(files), pa.string())
-    runs = [
-        run
-        for run in read_runs(results)
-        if run.model_version and any(paths.is_under(source.path, root) for root in run.sources)
-    ]
-    latest = runs[-1].model_version if runs else None
+    run = _last_run(results, source)
+    latest = run.model_version if run else None
     unseen, tagged = set(files), set[Tagged]()
     for batch in results.batches("documents", _COLUMNS):
         for row in batch.filter(pc.is_in(batch["path"], wanted)).to_pylist():
@@ -51,6 +54,32 @@ def tagged_columns(results: Results, source: Source) -> set[Tagged]:
             f"The scan in {results.root} has no row for {min(unseen)}. {_again(results)}"
         )
     return tagged
+
+
+def _last_run(results: Results, source: Source) -> RunSummary | None:
+    runs = [
+        run
+        for run in read_runs(results)
+        if run.model_version and any(paths.is_under(source.path, root) for root in run.sources)
+    ]
+    return runs[-1] if runs else None
+
+
+def about_models(results: Results, source: Source, settings: Settings) -> list[str]:
+    """Only a warning, as a cluster's OCR or the scan's own word lists also change the version."""
+    run = _last_run(results, source)
+    if run is None:
+        return []
+    recorded = json.loads(run.settings)
+    with suppress(UsageError):  # its model bundle may lie on another machine
+        again = settings.replace(**{name: recorded.get(name) for name in _RECORDED_AS_THEY_ARE})
+        now = model_version(load_bundle(again.model), again, extraction_fingerprint(again))
+        if now == run.model_version:
+            return []
+    return [
+        "The scan was made with other models or detection settings than those here. If lakesift "
+        "has been upgraded since, scan again: it may tag more columns."
+    ]
 
 
 def _again(results: Results) -> str:

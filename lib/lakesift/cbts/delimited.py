@@ -41,6 +41,8 @@ class Layout:
     dialect: Dialect
     encoding: str | None  # None where only ASCII was seen
     title_rows: int  # above the header, empty lines aside
+    line_feeds: bool  # some lines end in a bare LF
+    padded: bool  # a space follows each separator
 
 
 def find_layout(file: IO[bytes], path: str, encoding: str | None, alone: bool) -> Layout:
@@ -49,6 +51,7 @@ def find_layout(file: IO[bytes], path: str, encoding: str | None, alone: bool) -
     except (OSError, EOFError, zlib.error):
         raise LakesiftError(f"Cannot unpack {path}. Check that the file is whole.") from None
     text = head.decode(encoding or "utf-8", "replace").lstrip("\ufeff")
+    line_feeds = bool(re.search(r"(?<!\r)\n", re.sub(r'"[^"]*"', "_", text)))
     text = re.sub(r"\r\n?", "\n", text)
     if text.lstrip().startswith(("{", "[", "<")):
         raise _no_table(path)
@@ -63,7 +66,8 @@ def find_layout(file: IO[bytes], path: str, encoding: str | None, alone: bool) -
     if all(_NUMBER.fullmatch(cell) for cell in cells if cell):
         raise UsageError(f"{path} has no header. Add a first line that names the columns.")
     names = tuple(cell or f"column_{place}" for place, cell in enumerate(cells, 1))
-    return Layout(names, dialect, encoding, titles)
+    padded = len(cells) > 1 and f"{dialect.separator} ".join(cells) in text.replace('"', "")
+    return Layout(names, dialect, encoding, titles, line_feeds, padded)
 
 
 def common_layout(layouts: Sequence[Layout], path: str) -> Layout:
@@ -75,7 +79,8 @@ def common_layout(layouts: Sequence[Layout], path: str) -> Layout:
             f"The files in {path} are not one table: each must start with the same header, and "
             "have the same separator and encoding. Give one of them."
         )
-    return replace(layouts[0], encoding=next(iter(encodings), None))
+    line_feeds = all(layout.line_feeds for layout in layouts)
+    return replace(layouts[0], encoding=next(iter(encodings), None), line_feeds=line_feeds)
 
 
 def _unpacked(file: IO[bytes], path: str) -> IO[bytes]:
@@ -139,10 +144,18 @@ def read_csv(
         encoding=_UNICODE.get(encoding, "ISO-8859-1"),
         # Else a line break in a quoted cell would start a row. The price is one task a file.
         multiLine=True,
+        lineSep="\n" if layout.line_feeds else None,
+        ignoreLeadingWhiteSpace=layout.padded,
         maxColumns=max(20_480, 2 * len(cells)),
         # Not FAILFAST, whose exception would put the row into Spark's log.
         columnNameOfCorruptRecord=_RAGGED,
     )
+    if layout.line_feeds:  # other lines may end in CRLF, as where files were joined
+        last = F.col(cells[-1])
+        without_cr = F.nullif(F.regexp_replace(last, r"\r\z", ""), F.lit(""))
+        frame = frame.where(~F.col(cells[0]).eqNullSafe("\r")).withColumn(
+            cells[-1], F.when(last.endswith("\r"), without_cr).otherwise(last)
+        )
     if layout.title_rows:  # there is one file then, and so one partition
         frame = frame.where(F.monotonically_increasing_id() > layout.title_rows)
     _check(frame, cells, dialect.separator, path, encoding_given)
@@ -167,8 +180,8 @@ def _check(
     if ragged:
         raise LakesiftError(
             f"{path} has rows with more or fewer cells than its header ({ragged:,} of them), so a "
-            "private value could pass through in another column. Mend those rows, and put cells "
-            f"that hold a {separator!r} in quotes."
+            "private value could pass through in another column. Put cells that hold a "
+            f"{separator!r} in quotes, and end all lines alike."
         )
     if swallowed:
         raise LakesiftError(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pyspark.sql import DataFrame, SparkSession
 
-from lakesift.cbts.audited import Tagged, tagged_columns, with_audit
+from lakesift.cbts.audited import Tagged, about_models, tagged_columns, with_audit
 from lakesift.cbts.numerals import Mark
 from lakesift.cbts.options import Options
 from lakesift.cbts.release import Table, release
@@ -70,12 +70,14 @@ def run_job(
     tagged = tagged_columns(results, source) if results else set()
     if source.layout and not source.partition_names:
         _roles(job, source.layout.names, tagged)
+    doubts = about_models(results, source, settings) if results else []
 
     progress.stage("Starting Spark")
     places = [source.path, target.path]
     session = spark_session(settings, spark, locations=places, notify=progress.note)
     with session as spark, _overriding(spark, _SESSION):
         report = _run(job, spark, source, target, tagged, progress)
+    report = replace(report, warnings=(*report.warnings, *doubts))
     return Written(target.path, target.format, report)
 
 
