@@ -1,29 +1,47 @@
-"""The papers' comparisons: flat against hierarchical BERT, and the six classical models.
+"""Measures training: flat against hierarchical BERT, the six classical models, and adapting.
 
 python -m benchmarks.papers DATA berts [--bert NAME] [--rows N]
 python -m benchmarks.papers DATA classical [--rows N] [--search grid]
+python -m benchmarks.papers DATA adapting
 """
 
 import argparse
 import logging
 import re
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from benchmarks.accuracy.common import print_table
+from benchmarks.accuracy.common import CORPUS, print_table
 from sklearn.metrics import f1_score
 
+from lakesift import Settings
 from lakesift.detect.confirm import GRAPH, Bert
-from lakesift.models.bundle import make_bundle
+from lakesift.models.bundle import load_bundle, make_bundle
 from lakesift.models.labels import COLUMN
+from lakesift.training.evaluation.comparison import compare
+from lakesift.training.evaluation.judging import judge_all
+from lakesift.training.fitting.adapt import adapt_bundle
 from lakesift.training.fitting.berts import train_bert
 from lakesift.training.fitting.plan import FLAT, HIERARCHICAL, PAPERS_BERT, Plan
 from lakesift.training.labelled.passages import passage_examples
-from lakesift.training.labelled.records import labelled_text
+from lakesift.training.labelled.records import Labelled, labelled_text
+from lakesift.training.recipe.corpus import read_documents
 from lakesift.training.recipe.data import read_rows, sample, training_rows
+from lakesift.words import TIERS, Tier
 
 TOPICS = ("politics", "health", "religion", "sexuality")
+SOURCES = (
+    *("gesetze", "medquad", "site_policy", "tldr", "workbench"),
+    *("contextual_anonymizer", "pii_anon", "asq_phi", "meddocan"),
+)
+# An imagined user's tiers: higher than lakesift's, lower, and the same.
+HOUSE_RULES: dict[str, dict[str | None, Tier]] = {
+    "medquad": {"non_personal": "sensitive"},
+    "contextual_anonymizer": {"personal": "non_personal"},
+    "gesetze": {},
+}
 
 
 def berts(arguments: argparse.Namespace) -> None:
@@ -66,6 +84,56 @@ def berts(arguments: argparse.Namespace) -> None:
     print_table(f"{arguments.bert}, {len(documents)} titles, {len(test)} tests", header, table)
 
 
+def classical(arguments: argparse.Namespace) -> None:
+    """Each public source, and each file of the model-written corpus, is held out whole."""
+    documents = _written() + [
+        document
+        for source in SOURCES
+        for document in _public(arguments.data, source, arguments.rows)
+    ]
+    ranking = compare(documents, 5, arguments.search)
+    table = [
+        [f"`{m['model']}`", m["mean_f2"], *(m["classes"][t]["f2"] for t in TIERS), m["accuracy"]]
+        for m in ranking["models"]
+    ]
+    title = f"{len(documents)} documents of {len({d.source for d in documents})} sources"
+    print_table(title, ["Model", "Mean F2", *(f"F2 `{t}`" for t in TIERS), "Accuracy"], table)
+
+
+def adapting(arguments: argparse.Namespace) -> None:
+    """Adapts the shipped bundle to 100 documents each of three sources, and judges others."""
+    settings, base = Settings(model=arguments.model), load_bundle(arguments.model)
+    labelled, tests = [], {}
+    for source, rule in HOUSE_RULES.items():
+        documents = _public(arguments.data, source, 160)
+        documents = [replace(d, tier=rule.get(d.tier, d.tier)) for d in documents]
+        labelled += documents[:100]
+        tests[source] = documents[100:]
+    tests |= {s: _public(arguments.data, s, 60) for s in ("site_policy", "tldr", "pii_anon")}
+    tests["model-written"] = sample(_written(), 150)
+    started = time.process_time()
+    adapted = adapt_bundle(base, labelled, settings)
+    title = f"Adapted to {len(labelled)} documents in {time.process_time() - started:.0f} CPU s"
+    table = []
+    for source, documents in tests.items():
+        judged = (judge_all(bundle, documents, settings) for bundle in (base, adapted))
+        right = [float(np.mean([d.tier == v.tier for d, v in pairs])) for pairs in judged]
+        table.append(
+            [f"`{source}`", "yes" if source in HOUSE_RULES else "no", len(documents), *right]
+        )
+    print_table(title, ["Source", "Labelled", "Tests", "Right before", "Right after"], table)
+
+
+def _public(data: Path, source: str, count: int) -> list[Labelled]:
+    rows = [row for row in training_rows(data, f"documents/train/{source}_*") if row["tier"]]
+    return [labelled_text(r["id"], r["text"], r["tier"], source) for r in sample(rows, count)]
+
+
+def _written() -> list[Labelled]:
+    documents = read_documents(CORPUS / "documents")
+    return [labelled_text(d.id, d.text, d.tier, d.id.partition(":")[0]) for d in documents]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.papers", description=__doc__)
     parser.add_argument("data", type=Path, help="the public data folder")
@@ -75,6 +143,13 @@ def main() -> None:
     first.add_argument("--rows", type=int, default=48_000, help="titles to train on")
     first.add_argument("--learning-rate", type=float, help="the paper's, unless given")
     first.set_defaults(run=berts)
+    second = tables.add_parser("classical")
+    second.add_argument("--rows", type=int, default=50, help="documents of each public source")
+    second.add_argument("--search", choices=("grid", "random"))
+    second.set_defaults(run=classical)
+    third = tables.add_parser("adapting")
+    third.add_argument("--model", help="a bundle other than the shipped one")
+    third.set_defaults(run=adapting)
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("lakesift").setLevel(logging.INFO)

@@ -70,7 +70,7 @@ def _refit_bert(bundle: Bundle, examples: Sequence[Example]) -> dict[str, bytes]
     model.graph.output.add(name=head.input[0])
     vectors = _pooled(model.SerializeToString(), head.input[0], bundle, examples)
     model.graph.output.pop()
-    labels = bundle.lines(confirm.LABEL_LIST)
+    labels = bundle.lines(confirm.LABEL_LIST)[: len(bias)]  # the zero column comes later
     changes = _changes(vectors, vectors @ weight.T + bias, examples, labels)
     weights["head.weight"].CopyFrom(numpy_helper.from_array(weight + changes.T, "head.weight"))
     return {confirm.GRAPH: model.SerializeToString()}
