@@ -19,6 +19,7 @@ from lakesift.results.folder import Results
 from lakesift.settings import Settings
 from lakesift.spark.jars import delta_jars, find_jars, s3_jars
 from lakesift.spark.java import find_java
+from lakesift.spark.nlp_model import nlp_jars
 from lakesift.storage import paths
 from lakesift.storage.scope import Walk, scope_of, starting_points
 from lakesift.storage.stores import Stores
@@ -69,6 +70,7 @@ def _jars(
 ) -> str:
     on_s3 = out is not None and paths.is_s3(paths.normalise(out))
     sets = [delta_jars(), *([s3_jars()] if on_s3 or copy_to else [])]
+    sets += [nlp_jars()] if settings.engine == "spark-nlp" else []
     jars = find_jars(sets, settings.spark, notify)
     folder = os.path.commonpath([jar.parent for jar in jars])
     if copy_to:

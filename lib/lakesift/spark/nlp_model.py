@@ -45,16 +45,19 @@ _ONE_MODEL = (
 _loaded: WeakKeyDictionary[Any, tuple[str, Any]] = WeakKeyDictionary()  # by SparkContext
 
 
-def nlp_jars() -> JarSet:
-    """The jar that belongs to the installed Python package."""
+def _release() -> str:
     try:
-        release = version("spark-nlp")
+        return version("spark-nlp")
     except PackageNotFoundError:
         raise UsageError(
             "--engine spark-nlp needs the Python package spark-nlp. Run `pip install spark-nlp`, "
             + _OR_ONNX
         ) from None
-    scala, artifact = scala_version(), "spark-nlp"
+
+
+def nlp_jars() -> JarSet:
+    """The jar that belongs to the installed Python package."""
+    release, scala, artifact = _release(), scala_version(), "spark-nlp"
     if platform.machine() in ("arm64", "aarch64"):
         artifact += "-silicon" if sys.platform == "darwin" else "-aarch64"
     if shipped_version(f"spark-core_{scala}") == "4.0.0":
@@ -94,7 +97,7 @@ def load_annotator(spark: SparkSession, bundle: Bundle) -> Any:
     context = context_of(spark)
     if context is None:
         raise UsageError(f"Spark NLP does not run over Spark Connect. Use spark-submit, {_OR_ONNX}")
-    wanted = nlp_jars().coordinates[0]
+    wanted = f"the jar of Spark NLP {_release()}"
     if not isinstance(context._jvm.com.johnsnowlabs.nlp.DocumentAssembler, JavaClass):
         raise UsageError(f"The Spark session has no Spark NLP. Start it with {wanted}, {_OR_ONNX}")
     if context not in _loaded:

@@ -88,7 +88,7 @@ def prepare(
         raise UsageError(f"{error} {_CONFIRM}" if known else str(error)) from None
     bundle = load_bundle(settings.model)
     for_spark, jars = settings, []
-    if uses_spark_nlp(settings, bundle):
+    if spark is None and uses_spark_nlp(settings, bundle):
         for_spark = settings.replace(spark={"conf": NLP_CONF | settings.spark.conf})
         jars = [nlp_jars()]
     session = spark_session(
