@@ -4,7 +4,7 @@ import json
 import os
 import pty
 import re
-from contextlib import suppress
+import select
 
 import docx
 import openpyxl
@@ -95,13 +95,12 @@ def test_a_terminal_shows_a_bar_and_a_summary_and_none_of_sparks_noise(tmp_path,
     command = [*LAKESIFT, "scan", lake, "--out", bucket.url("out"), "--fail-on", "unread"]
     shown = b""
     with running(command, os.ttyname(theirs), env=environment) as process:
-        os.close(theirs)
-        with suppress(OSError):  # how Linux says that the other end has closed
-            while more := os.read(ours, 65536):
-                shown += more
-        os.close(ours)
-        text = re.sub(r"\x1b\[[\d;?]*\w", "", shown.decode())
-        assert process.wait() == 0, text
+        while (waiting := select.select([ours], [], [], 0.2)[0]) or process.poll() is None:
+            shown += os.read(ours, 65536) if waiting else b""
+    os.close(theirs)
+    os.close(ours)
+    text = re.sub(r"\x1b\[[\d;?]*\w", "", shown.decode())
+    assert process.returncode == 0, text
     assert re.search(r"━.* 3/3 files, \d+ B/\d+ B", text)
     for line in (r"sensitive +1", r"health +1", r"ok +3", r"FROM delta.`s3a://\S+/out/documents`"):
         assert re.search(line, text)

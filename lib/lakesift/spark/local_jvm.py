@@ -66,6 +66,8 @@ def own_session(
             gateway = stack.enter_context(_jvm(conf, log))
             context = SparkContext(conf=_spark_conf(conf), gateway=gateway)
         stack.callback(_stop, context)
+        if settings.log_level:  # Spark takes PySpark for a shell, and holds its log at WARN
+            context.setLogLevel(settings.log_level)
         session = SparkSession(context)
         stack.callback(_stop, session)
         yield session
