@@ -38,7 +38,7 @@ _STREAM = pa.schema(
         ("packet", pa.int32()),
         ("number", pa.int64()),
         ("pieces", pa.string()),  # of a passage; empty in a document's row
-        ("document", pa.binary()),  # null in a passage's row
+        ("pickled", pa.binary()),  # an entry and its document; null in a passage's row
         ("seconds", pa.float64()),  # since the packet was begun
     ]
 )
@@ -135,10 +135,10 @@ def _store(job: Job, subfolder: str, rows: Iterable[dict[str, Any]]) -> Receipt:
         nonlocal earlier_seconds
         scores = []
         for row in rows:
-            if row["document"] is None:
+            if row["pickled"] is None:
                 scores.append(row["scores"])
                 continue
-            entry, document = pickle.loads(row["document"])
+            entry, document = pickle.loads(row["pickled"])
             yield entry, _judged(job, document, scores)
             scores, earlier_seconds = [], row["seconds"]
 
