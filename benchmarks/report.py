@@ -24,10 +24,27 @@ from lakesift.settings.running import S3
 from lakesift.words import DESCRIBING_TAGS, IDENTIFYING_TAGS, SENSITIVE_TAGS, TIERS
 
 CHUNK = 100_000
-AREAS = ["sales", "support", "engineering", "hr", "finance", "legal", "marketing", "archive", "scans", "clinic"]
-SHARES = [0.6, 0.8, 0.03, 0.9, 0.35, 0.5, 0.08, 0.3, 0.6, 0.95]  # of personal data, in each area
+# Each area of the lake, with its share of personal data.
+_AREAS = {"sales": 0.6, "support": 0.8, "engineering": 0.03, "hr": 0.9, "finance": 0.35}
+_AREAS |= {"legal": 0.5, "marketing": 0.08, "archive": 0.3, "scans": 0.6, "clinic": 0.95}
+AREAS, SHARES = list(_AREAS), list(_AREAS.values())
 TEAMS = ["exports", "inbox", "contracts", "shared", "backup", "projects", "reports", "drafts"]
-FORMATS = ["pdf", "docx", "xlsx", "csv", "text", "eml", "json", "png", "jpeg", "pptx", "html", "xml", "zip", "mp4"]
+FORMATS = [
+    "pdf",
+    "docx",
+    "xlsx",
+    "csv",
+    "text",
+    "eml",
+    "json",
+    "png",
+    "jpeg",
+    "pptx",
+    "html",
+    "xml",
+    "zip",
+    "mp4",
+]
 FAILURES = {
     "encrypted": "It needs a password.",
     "unsupported": "lakesift does not read this format (mp4).",
@@ -134,17 +151,20 @@ def main() -> None:
         fill(results, arguments.rows, arguments.folders)
     page, used = arguments.folder / "report.html", [*KEY_COLUMNS, "tier", *COLUMNS]
 
-    def read() -> None:
-        DeltaTable(results.path("documents")).to_pyarrow_table(columns=used)
+    def with_pyarrow() -> None:
+        DeltaTable(results.path("documents")).to_pyarrow_dataset().to_table(columns=used)
 
-    def stream() -> None:
-        for _ in pa.RecordBatchReader.from_stream(DeltaTable(results.path("documents")).scan(used)):
-            pass
+    def with_datafusion() -> None:
+        pa.table(DeltaTable(results.path("documents")).scan(used))
 
     def report() -> None:
         page.write_text(render_page(make_report(results)), "utf-8")
 
-    works = {"Plain read": read, "Plain read, streamed": stream, "Report, with the page": report}
+    works = {
+        "Plain read, by PyArrow": with_pyarrow,
+        "Plain read, by DataFusion": with_datafusion,
+        "Report, with the page": report,
+    }
     times = {name: best_of(arguments.repeats, work) for name, work in works.items()}
     print("| | CPU seconds | Wall seconds | Report takes |\n| --- | --- | --- | --- |")
     for name, (cpu, wall) in times.items():

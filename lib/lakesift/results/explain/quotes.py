@@ -53,7 +53,9 @@ def quote(
     else:
         # Only the strongest findings of a tag are kept, so another may stand on this very line.
         kept = Counter(finding.tag for finding in findings)
-        unplaced = any(n > kept[tag] and tag not in IDENTIFYING_TAGS for tag, n in counts.items())
+        unplaced = any(
+            0 < kept[tag] < n and tag not in IDENTIFYING_TAGS for tag, n in counts.items()
+        )
         whole = unplaced or any(mark.sort in ("passage", "lost") for mark in marked.marks)
         if whole or not marked.line.text:
             parts = [Piece(f"[{', '.join(tags)}]", _gravest(tags))]

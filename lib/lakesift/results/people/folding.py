@@ -10,8 +10,18 @@ from lakesift.detect.normalise import normalise
 UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa"}
 _PLAIN = {
     **{umlaut: umlaut for umlaut in UMLAUTS},
-    "æ": "ä", "ø": "ö", "œ": "ö", "ő": "ö", "ű": "ü", "ß": "ss", "þ": "th",
-    "ł": "l", "đ": "d", "ð": "d", "ı": "i", "ħ": "h",
+    "æ": "ä",
+    "ø": "ö",
+    "œ": "ö",
+    "ő": "ö",
+    "ű": "ü",
+    "ß": "ss",
+    "þ": "th",
+    "ł": "l",
+    "đ": "d",
+    "ð": "d",
+    "ı": "i",
+    "ħ": "h",
 }
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _ENCODED_AT = re.compile(r"%40| ?[\[({]at[\])}] ?", re.IGNORECASE)

@@ -43,8 +43,11 @@ def read_people(data: bytes, name: str, first_number: int = 1) -> People:
     if data and detect_encoding(data[:65536]) is None:
         raise UsageError(f"{name} is no text file. Save the list of people as CSV.")
     text = re.sub(r"\A(?i:sep=.)\r?\n", "\n", decode(data).removeprefix("\ufeff"))
-    top = text.strip()[:4096].splitlines()[:1]
-    separator = max(",;\t|", key=lambda mark: (mark != "," and mark in "".join(top), mark == ","))
+    top = re.split(r"[\r\n]", text.strip(), maxsplit=1)[0]
+    # Without a header, a comma in the first line may be that of "Müller, Anna".
+    sample = top if any(map(_role, top.split(","))) else text
+    marks = (mark for mark in ";\t|" if mark in sample)
+    separator = next(marks, ",")
     reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
     try:
         lines = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]

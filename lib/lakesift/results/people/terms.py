@@ -138,10 +138,11 @@ def _name(words: list[str]) -> str:
         middle = f"(?:{apart}(?:{known})){{0,{len(own) + 2}}}"
         other = f"(?P<other>(?:[ -]|{CELL}){_CAPITALISED}(?=[ {CELL}]))??"
         fields = f"{_NEXT_CELL}|{_NEXT_FIELD}|{_NEXT_LABEL}"
+        leading = f"(?:(?:{'|'.join(own)})[ -]){{0,{len(own)}}}" if own else ""
         initial = f"(?-i:{re.escape(words[0][0].upper())})"
         forms = [
             f"{first}{other}{middle}(?:{_SPACE}|{fields}){last}",
-            rf"(?P<reverse>{last}(?:[ \t._-]{{0,3}}|,\s{{1,3}}|{fields}){first})",
+            rf"(?P<reverse>{leading}{last}(?:[ \t._-]{{0,3}}|,\s{{1,3}}|{fields}){first})",
             rf"(?P<initial>(?<!\w\.){initial}(?:\. ?| ){last}|{last},? {initial}\.)",
         ]
     return f"(?<!{_LETTER})(?:{'|'.join(forms)})(?P<genitive>s)?(?!{_LETTER})"

@@ -19,7 +19,7 @@ def folders_of(paths: pa.Array) -> pa.Array:
 
 def common_folder(first: str, last: str) -> str:
     """The folder that holds the least and the greatest of some paths, and so all of them."""
-    shared = os.path.commonprefix([first, last])
+    shared = os.path.commonprefix([first, last])  # noqa: RUF071 - cut back to a folder below
     folder = shared[: shared.rfind("/") + 1]
     return "" if folder == "s3://" else folder
 

@@ -34,7 +34,7 @@ COLUMNS = (
 )
 _CERTAINTIES = ("reviewed", "confident", "doubtful")
 _ARTICLES = {9: ARTICLE_9_TAGS, 10: ARTICLE_10_TAGS}
-_MOST_DOCUMENTS, _MOST_DATASETS, _MOST_GROUPS = 50, 100, 12
+_MOST_DOCUMENTS, _MOST_DATASETS, _MOST_GROUPS = 50, 100, 10
 
 
 def make_report(results: Results) -> Report:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lakesift.results.report.records import Folder, Group
 
-ASPECT = 2.2  # of the whole map, on a wide screen
+ASPECT = 2.4  # of the whole map, on a wide screen
 _CLEAN, _PERSONAL, _SENSITIVE = (223, 238, 230), (247, 200, 108), (224, 104, 96)
 _UNREAD = (196, 201, 210)
 _LEAST_NESTING = 0.025  # of the map; a smaller folder has no room for its own

@@ -20,7 +20,7 @@ const state = {
 async function ask(action, body = {}) {
   const request = { method: "POST", headers: { "X-Token": token }, body: JSON.stringify(body) };
   const response = await fetch(`/api/${action}`, request).catch(() => {
-    throw new Error("`lakesift review` no longer answers. Start it again, and open its new address.");
+    throw new Error("lakesift review no longer answers. Start it again, and open its new address.");
   });
   if (!response.ok) throw new Error(await response.text());
   return response.json();
@@ -94,19 +94,20 @@ function update(item) {
   return index;
 }
 
-function open(item) {
+function visit(item, message) {
   let index = state.items.findIndex((other) => other.number === item.number);
   if (index < 0) {
     index = Math.min(state.index + 1, state.items.length);
     state.items.splice(index, 0, item);
   }
-  return go(index);
+  return go(index, message);
 }
 
 // The document
 
-async function go(index) {
+async function go(index, message = "") {
   const turn = ++state.turn;
+  tell(message);
   state.shown = null;
   drawButtons();
   if (index >= state.items.length && !state.exhausted) await loadMore();
@@ -139,7 +140,7 @@ function drawEnd() {
   const skipped = showsReviewed() ? 0 : state.items.filter((item) => !item.review).length;
   placeholder(
     skipped ? `That was the last one. You skipped ${skipped}.` : "That was the last one.",
-    "Your decisions are saved, and `lakesift report` counts them. `lakesift train` can learn from them.",
+    "Your decisions are saved. The report counts them, and lakesift train can learn from them.",
   );
 }
 
@@ -170,13 +171,13 @@ function drawDocument() {
     verdict.title = Object.entries(shown.probabilities ?? {})
       .map(([tier, share]) => `${TIERS[tier]} ${percent(share)}`).join(", ");
   }
-  byId("why").replaceChildren(verdict, " ", shown.reason);
+  byId("why").replaceChildren(verdict, " ", shown.reason.replace(/^[\w -]+, (?=because)/, ""));
   const hint = shown.tags.length ? [element("span", "hint", "Click a wrong tag to reject it")] : [];
   byId("tags").replaceChildren(...shown.tags.map(tagButton), ...hint);
   byId("notice").textContent = shown.notice ?? "";
   const nodes = drawLines(shown.lines, shown.changed ? 0 : shown.line_count, state.rejected);
   if (shown.members.length) {
-    const members = shown.members.map((member) => itemButton(member, () => open(member)));
+    const members = shown.members.map((member) => itemButton(member, () => visit(member)));
     nodes.push(element("h3", "", "Inside it"), element("div", "members", ...members));
   }
   if (nodes.length) byId("text").replaceChildren(...nodes);
@@ -216,16 +217,16 @@ async function saving(action, body) {
 async function decide(tier) {
   const { number, place } = state.shown, turn = state.turn;
   update(await saving("decide", { number, tier, rejected_tags: [...state.rejected] }));
-  tell(`Saved as ${TIERS[tier].toLowerCase()}: ${place}`);
-  if (turn === state.turn) await go(state.index + 1);
+  const message = `Saved as ${TIERS[tier].toLowerCase()}: ${place}`;
+  if (turn === state.turn) await go(state.index + 1, message);
+  else tell(message);
 }
 
 async function undo() {
   const item = await saving("undo");
   update(item);
-  tell(`Undone: ${item.place}`);
   state.ahead = null;
-  await open(item);
+  await visit(item, `Undone: ${item.place}`);
 }
 
 const ACTIONS = {
@@ -265,7 +266,6 @@ document.addEventListener("keydown", (event) => {
 byId("filters").onsubmit = (event) => event.preventDefault();
 byId("filters").onchange = () => {
   byId("text").focus();
-  tell("");
   attempt(restart);
 };
 

@@ -1,0 +1,90 @@
+import random
+
+import pytest
+
+from lakesift import Settings
+from lakesift.cli.explanation import print_explained
+from lakesift.detect.detector import Detector
+from lakesift.detect.verdict import Finding
+from lakesift.models.bundle import shipped_bundle
+from lakesift.results.explain.checking import explained_rows
+from lakesift.results.explain.excerpt import Cell, Line
+from lakesift.results.explain.marks import Mark, mark_lines, pieces
+from lakesift.results.explain.quotes import quote, telling_lines
+from support.processes import lakesift
+
+VALUES = ("DE89", "Imogen", "Quennell", "1981", "Catholic", "Muslim")
+IBAN = "DE89 3704 0044 0532 0130 00"
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return Detector(shipped_bundle(), Settings())
+
+
+def finding(tag, kind, detector="rule", line=1, score=0.9, column=None):
+    return Finding(tag, kind, detector, score, line, line, column=column)
+
+
+def quoted(detector, line, findings, counts=None):
+    (marked,) = mark_lines(detector, [line], findings)
+    return "".join(piece.text for piece in quote(marked, findings, counts or {}, False).pieces)
+
+
+def test_check_masks_values(lake, capsys):
+    for explained in explained_rows(lake, Settings(), show_values=False):
+        print_explained(explained, show_values=False)
+    printed = capsys.readouterr().out
+    assert not [value for value in VALUES if value in printed]
+    assert printed.count("IBAN [id-number] <script>") == 2  # the letter, and the archive's member
+    assert "Last name: [name] | Date of birth: [dob] | Religion: [religion]" in printed
+    assert "Personal, because a file inside it identifies somebody" in printed
+    assert "No tier, because it was not read to its end" in printed
+
+
+def test_check_shows_values_as_text(tmp_path):
+    (tmp_path / "[bold].txt").write_text(f"[red]IBAN {IBAN} \x1b[2J\x9b\u202e=cmd()\n")
+    printed = lakesift("check", tmp_path, "--show-values").stdout
+    assert "[bold].txt" in printed and f"[red]IBAN {IBAN}" in printed
+    assert not {"\x1b", "\x9b", "\u202e"} & set(printed)
+
+
+@pytest.mark.parametrize(
+    ("findings", "counts"),
+    [
+        ([finding("health", "health", "bert")], {}),  # a model judged the sentence
+        ([finding("phone", "phone")], {}),  # it is not found again
+        ([finding("health", "health", "bert", line=9)], {"health": 51}),  # one of those not kept
+    ],
+)
+def test_in_doubt_the_whole_line_is_masked(detector, findings, counts):
+    line = Line(1, None, None, f"Has a weak heart, IBAN {IBAN}")
+    iban = [finding("id-number", "iban")]
+    assert "IBAN [id-number]" in quoted(detector, line, iban)
+    assert quoted(detector, line, [*iban, *findings], counts).startswith("[id-number")
+
+
+def test_a_value_that_is_no_finding_is_masked_too(detector):
+    line = Line(1, None, None, f"IBAN {IBAN}, write to imogen.thackeray@gmail.com")
+    assert "thackeray" not in quoted(detector, line, [finding("id-number", "iban")])
+
+
+def test_a_header_that_is_personal_data_is_not_printed(detector):
+    line = Line(1, None, None, cells=[Cell(1, "Note", "x"), Cell(2, "Imogen Thackeray", "ill")])
+    assert quoted(detector, line, [finding("health", "health", column="2")]) == "column 2: [health]"
+
+
+def test_many_names_do_not_hide_one_diagnosis():
+    names = [finding("name", "person", line=line, score=1) for line in range(1, 51)]
+    assert 900 in telling_lines([*names, finding("health", "health", line=900, score=0.5)])
+
+
+def test_pieces_add_up_to_the_text_and_know_their_marks():
+    rng, text = random.Random(3), "0123456789" * 3
+    for _ in range(200):
+        spans = (sorted(rng.sample(range(len(text) + 1), 2)) for _ in range(rng.randrange(5)))
+        marks = {Mark(start, end, "name", "person", "value") for start, end in spans}
+        cut = pieces(text, list(marks))
+        assert "".join(piece for piece, _ in cut) == text
+        found = [set(covering) for piece, covering in cut for _ in piece]
+        assert found == [{m for m in marks if m.start <= i < m.end} for i in range(len(text))]

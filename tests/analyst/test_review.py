@@ -1,0 +1,247 @@
+import http.client
+import json
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+
+from lakesift import Settings, UsageError
+from lakesift.extract.extractor import Extractor
+from lakesift.results.people.request import person_terms
+from lakesift.results.people.search import search_files
+from lakesift.results.report.gather import make_report
+from lakesift.results.review.desk import Desk
+from lakesift.results.review.queue import Filters
+from lakesift.results.review.server import ReviewServer
+from lakesift.results.reviews import Reviews, append_reviews
+from lakesift.training.labelled.load import load_labelled
+from support.audited import audited_rows, results_of
+from support.lakes import CLEAN, write_lake
+from support.processes import DEADLINE, LAKESIFT, running
+
+IBAN = "DE89 3704 0044 0532 0130 00"
+
+
+def queued(desk, **filters):
+    items = desk.select(Filters(**filters), [])["items"]
+    return {item["place"].rpartition("/")[2].split()[-1]: item["number"] for item in items}
+
+
+def marked(document):
+    parts = (part for line in document["lines"] for part in (*line["pieces"], *line["cells"]))
+    return {part["text"]: part["marks"][0]["tag"] for part in parts if part["marks"]}
+
+
+def text_of(document):
+    return "".join(piece["text"] for line in document["lines"] for piece in line["pieces"])
+
+
+def test_the_queue_has_the_least_confident_first_and_each_content_once(desk):
+    order = ["letter.txt", "staff.csv", "copy.txt", "box.zip", "refund.txt", "plan.txt", "tool.bin"]
+    assert list(queued(desk)) == order
+    page = desk.select(Filters(), list(queued(desk).values())[:3])
+    assert (len(page["items"]), page["documents"], page["doubtful"]) == (4, 7, 2)
+
+
+def test_filters(desk, lake):
+    assert list(queued(desk, folder="plant")) == ["copy.txt", "tool.bin"]
+    assert list(queued(desk, folder=f"{lake}/hr/")) == ["staff.csv"]
+    assert not queued(desk, folder="plan")
+    assert list(queued(desk, tier="unread")) == ["tool.bin"]
+    assert list(queued(desk, tag="religion", tier="sensitive")) == ["staff.csv"]
+    assert desk.about()["folders"] == ["hr", "plant", "post"]
+
+
+def test_a_document_comes_with_its_reason_and_highlights(desk):
+    shown = {name: desk.document(number) for name, number in queued(desk).items()}
+    assert marked(shown["letter.txt"])[IBAN] == marked(shown["refund.txt"])[IBAN] == "id-number"
+    assert "an IBAN" in shown["letter.txt"]["reason"]
+    cells = marked(shown["staff.csv"])
+    assert (cells["Quennell"], cells["Muslim"], cells.get("=cmd()")) == ("name", "religion", None)
+    assert "religion or belief (column Religion)" in shown["staff.csv"]["reason"]
+    assert [member["tier"] for member in shown["box.zip"]["members"]] == [
+        "personal",
+        "non_personal",
+    ]
+    assert "pumps" in text_of(shown["plan.txt"]) and "refund" not in text_of(shown["plan.txt"])
+    assert shown["copy.txt"]["copies"] == 2
+    assert "not read to its end" in shown["tool.bin"]["reason"]
+    assert not any(document["notice"] for document in shown.values())
+
+
+def test_decisions_are_stored_without_text_and_undone_in_turn(desk, results):
+    number = queued(desk)["staff.csv"]
+    desk.decide(number, "sensitive", ["dob"])
+    desk.decide(number, "personal", [])
+    assert "staff.csv" not in queued(desk) and list(queued(desk, reviewed=True)) == ["staff.csv"]
+    assert desk.undo()["review"]["rejected_tags"] == ["dob"]
+    assert desk.undo()["review"] is None and "staff.csv" in queued(desk)
+    with pytest.raises(UsageError, match="nothing to undo"):
+        desk.undo()
+    stored = Reviews(results).all
+    assert [review.tier for review in stored] == ["sensitive", "personal", "sensitive", None]
+    assert {review.reviewer for review in stored} == {"dpo"} and "Quennell" not in repr(stored)
+
+
+def test_a_decision_outranks_one_from_a_clock_that_is_ahead(desk, results):
+    number = queued(desk)["staff.csv"]
+    desk.decide(number, "personal", [])
+    (mine,) = Reviews(results).all
+    append_reviews(results, [replace(mine, reviewed_at=mine.reviewed_at + timedelta(hours=1))])
+    queued(desk)
+    desk.decide(number, "non_personal", [])
+    assert Reviews(results).all[-1].tier == "non_personal"
+
+
+def test_nothing_is_lost_beside_a_scan_and_another_reviewer(desk, results, lake_rows):
+    numbers = list(queued(desk).values())
+
+    def scan():
+        for days in range(1, 5):
+            results_of(results.root, lake_rows)
+            retention = {"delta.logRetentionDuration": f"interval {days} days"}
+            results.table("reviews").alter.set_table_properties(retention)
+
+    def decide(own):
+        return [own.decide(number, "personal", []) for number in numbers]
+
+    with closing(Desk(results, Settings(), "other")) as other, ThreadPoolExecutor() as pool:
+        pool.submit(scan)
+        list(pool.map(decide, (desk, other)))
+    assert len(Reviews(results).all) == 2 * len(numbers)
+
+
+def test_what_happens_to_a_file_after_the_scan(tmp_path, caplog):
+    names = ("edited", "touched", "renamed", "linked")
+    lake = write_lake(tmp_path / "lake", {name: f"{CLEAN}IBAN {IBAN} {name}\n" for name in names})
+    results = results_of(tmp_path / "out", audited_rows(lake))
+    with closing(Desk(results, Settings(), "dpo")) as desk:
+        numbers = queued(desk)
+        for number in numbers.values():
+            desk.decide(number, "sensitive", [])
+        (lake / "edited").write_text("Other words.\n")
+        (lake / "touched").write_bytes((lake / "touched").read_bytes())
+        (lake / "renamed").rename(lake / "moved")
+        (lake / "linked").unlink()
+        (lake / "linked").symlink_to(
+            write_lake(tmp_path, {"outside": "Not in the lake."}) / "outside"
+        )
+        shown = {name: desk.document(number) for name, number in numbers.items()}
+        with pytest.raises(UsageError, match="has changed"):
+            desk.decide(numbers["edited"], "personal", [])
+    assert "has changed" in shown["edited"]["notice"] and not marked(shown["edited"])
+    assert text_of(shown["edited"]) == "Other words."
+    assert not shown["touched"]["notice"] and IBAN in marked(shown["touched"])
+    assert "deleted or moved" in shown["renamed"]["notice"]
+    assert shown["linked"]["changed"] and not shown["linked"]["lines"]
+    assert [label.name for label in load_labelled(results.root, Settings())] == [f"{lake}/touched"]
+    assert "changed since it was reviewed" in caplog.text
+
+    results_of(results.root, audited_rows(lake))
+    assert make_report(results).tiers[0].reviewed.files == 2
+    labels = load_labelled(results.root, Settings())
+    assert [label.name for label in labels] == [f"{lake}/moved", f"{lake}/touched"]
+
+
+def test_reviews_are_labels(desk, results):
+    with pytest.raises(UsageError, match="lakesift review"):
+        load_labelled(results.root, Settings())
+    numbers = queued(desk)
+    tiers = {"copy.txt": "personal", "box.zip": "sensitive", "refund.txt": "non_personal"}
+    for name, tier in (tiers | {"tool.bin": "personal", "staff.csv": "personal"}).items():
+        desk.decide(numbers[name], tier, [])
+    desk.undo()
+    labels = {d.name.rpartition("/")[2]: d for d in load_labelled(results.root, Settings())}
+    assert {name: label.tier for name, label in labels.items()} == tiers
+    assert (
+        "pumps" in labels["box.zip"].rendered() and "pumps" not in labels["refund.txt"].rendered()
+    )
+
+
+def test_a_finding_far_down_a_long_file_is_shown(tmp_path):
+    filler = "The seals are checked.\n" * 3000
+    lake = write_lake(tmp_path / "lake", {"long": f"{filler}IBAN {IBAN}\n{filler}"})
+    with closing(Desk(results_of(tmp_path / "out", audited_rows(lake)), Settings(), "a")) as desk:
+        document = desk.document(0)
+    assert IBAN in marked(document) and len(document["lines"]) < 1000
+
+
+def request(address, path, body=None, **headers):
+    with closing(http.client.HTTPConnection(urlsplit(address).netloc, timeout=DEADLINE)) as client:
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        client.request("GET" if body is None else "POST", path, body, headers)
+        response = client.getresponse()
+        return response.status, response.read().decode()
+
+
+def test_only_the_page_itself_gets_an_answer(server, results):
+    address, token = server.address, server.token
+    decision = json.dumps({"number": 0, "tier": "personal", "rejected_tags": []})
+    assert server.server_address[0] == "127.0.0.1"
+    assert request(address, f"/?token={token}")[0] == 200
+    refused = [
+        request(address, "/"),
+        request(address, "/?token=%C3%A4"),
+        request(address, f"/?token={token}", Host="localhost.example"),
+        request(address, "/api/decide", decision),
+        request(address, "/api/decide", decision, X_Token=token[:-1]),
+        request(address, "/api/decide", decision, X_Token=token, Origin="http://site.example"),
+        request(address, "/api/decide", decision, X_Token=token, Origin="null"),
+    ]
+    assert [status for status, _ in refused] == [403] * len(refused)
+    assert not Reviews(results).all
+    assert request(address, "/api/decide", decision, X_Token=token)[0] == 200
+
+
+def test_only_documents_of_the_table_are_served(server, lake):
+    def status(action, body):
+        return request(server.address, f"/api/{action}", body, X_Token=server.token)[0]
+
+    assert request(server.address, f"{lake}/hr/staff.csv?token={server.token}")[0] == 404
+    wrong = [{"number": n} for n in (-1, 99, "0", True)] + [{"path": f"{lake}/hr/staff.csv"}, [0]]
+    assert {status("document", json.dumps(body)) for body in wrong} == {400}
+    assert status("document", "{") == 400
+    for tier, tags in (("secret", []), ("personal", ["free text"])):
+        assert (
+            status("decide", json.dumps({"number": 0, "tier": tier, "rejected_tags": tags})) == 400
+        )
+
+
+def test_a_port_in_use_is_explained(server, desk):
+    with pytest.raises(UsageError, match="--port"):
+        ReviewServer(desk, server.server_address[1])
+
+
+def test_an_empty_table_has_an_empty_queue(tmp_path):
+    with closing(Desk(results_of(tmp_path, []), Settings(), "dpo")) as desk:
+        assert (queued(desk, tag="name", folder="a"), desk.about()["folders"]) == ({}, [])
+
+
+def test_the_command_prints_its_address_and_stops_in_good_order(results):
+    with running([*LAKESIFT, "review", results.root, "--reviewer", "Zoë"]) as process:
+        address = process.stdout.readline().strip()
+        _, about = request(address, "/api/about", "{}", X_Token=address.partition("=")[2])
+        assert json.loads(about)["reviewer"] == "Zoë"
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(DEADLINE) == 0
+        assert "Traceback" not in process.stderr.read()
+
+
+def test_lake_and_results_on_s3(bucket):
+    bucket.put({"lake/a b.txt": f"IBAN {IBAN}\n", "lake/plan.txt": CLEAN})
+    rows, settings = audited_rows(bucket.url("lake"), bucket), Settings(s3=bucket.s3)
+    results = results_of(bucket.url("out"), rows, [bucket.url("lake")], bucket)
+    with closing(Desk(results, settings, "dpo")) as desk:
+        number = queued(desk)["b.txt"]
+        assert IBAN in marked(desk.document(number))
+        desk.decide(number, "sensitive", [])
+    assert make_report(results).total.sensitive == 1
+    assert [label.tier for label in load_labelled(results.root, settings)] == ["sensitive"]
+    terms = person_terms(1, [("id", IBAN.replace(" ", ""))])
+    with Extractor(settings) as extractor:
+        outcome = search_files(extractor, results.stores, terms, [], [rows[0]["path"]])
+    assert [found.path for found in outcome.found] == [bucket.url("lake/a b.txt")]
