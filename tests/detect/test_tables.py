@@ -289,3 +289,9 @@ def test_any_table_gives_lines_within_it():
         for item in (*result.hits, *result.prose):
             assert len(item.lines) and item.lines.min() >= 1 and item.lines.max() <= rows + 1
         assert all(p.text.count("\n") + 1 == len(p.lines) for p in result.prose)
+
+
+def test_excels_day_numbers_are_birth_dates_only_beside_people():
+    days = "26006;31877;29410"
+    assert kinds({"Nachname": "Roth;Wexler;Anand", "geboren": days}) == ["person", "birth-date?"]
+    assert kinds({"Kreis": "Ulm;Fulda;Kiel", "geboren": days}) == []

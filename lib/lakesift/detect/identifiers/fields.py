@@ -73,7 +73,8 @@ def date_pattern() -> str:
 
 def _shape(kind: str, spec: dict[str, str]) -> str | None:
     if kind == "birth-date":
-        return rf"(?:{date_pattern()})(?:[ t][\d:.+z -]{{4,24}})?|(?:19|20)\d\d(?:\.0)?"
+        number = r"(?:(?:19|20)\d\d|[1-4]\d{4})(?:\.0)?"  # a year, or Excel's count of days
+        return rf"(?:{date_pattern()})(?:[ t][\d:.+z -]{{4,24}})?|{number}"
     return spec.get("shape") or (_ANY_KEY if TAG_OF_KIND[kind] == "id-number" else None)
 
 

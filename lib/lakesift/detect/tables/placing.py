@@ -96,7 +96,7 @@ def _identifiers(header: str, meaning: Meaning, sample: Sample) -> Placement | N
     if kind == "address":
         return placed(meaning.sure or owned, not meaning.sure)
     if kind == "birth-date":
-        return placed(sample.share(lambda value: len(value) > 6) >= 0.5)  # else only a year
+        return placed(sample.share(lambda value: len(value) > 6) >= 0.5)  # a year or day number
     if kind in _SAYS_NOTHING_ALONE:
         return placed(False)
     if not meaning.sure:
