@@ -55,6 +55,6 @@ def with_precedents(
     general = load_net(bundle, DOCUMENTS).vocabulary
     precedents = fit_precedents(sketches, chances, tiers, general, settings.policy, seed)
     if precedents is None:
-        log.info("The remaining errors have too little in common to learn from.")
+        log.info("No precedents are added: they did not help on held-out documents.")
         return bundle
     return make_bundle(bundle.files | precedent_file(precedents, bundle))
