@@ -31,7 +31,8 @@ class PresetChoice(str, Enum):
 Data = Annotated[
     list[str],
     typer.Argument(
-        metavar="DATA...", help="Folders named by tier, JSON Lines, or text with tag markup."
+        metavar="DATA...",
+        help="Folders named by tier, JSON Lines, tag markup, or reviewed results.",
     ),
 ]
 FromNothing = Annotated[
