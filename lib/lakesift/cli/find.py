@@ -133,8 +133,8 @@ def _places(mentions: list["Mention"]) -> list[str]:
     for mention, numbers in alike.items():
         steps = (
             mention.section,
-            mention.page and f"page {mention.page}",
-            mention.column and f"column {mention.column}",
+            f"page {mention.page}" if mention.page else None,
+            f"column {mention.column}" if mention.column else None,
             f"line{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if mention.line else "its name",
         )
         doubt = "" if mention.exact else " (may be somebody else)"

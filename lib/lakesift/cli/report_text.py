@@ -20,9 +20,13 @@ def print_report(report: Report) -> None:
         _tiers(report)
         for title, article in (("Art. 9", report.article_9), ("Art. 10", report.article_10)):
             _tags(f"{title}: {counted(article.files, 'file')}", article.tags)
-        _tags("Other tags", report.tags)
+        if report.tags:
+            _tags("Other tags", report.tags)
         _datasets(report)
-        _groups("Folder", [f.files for f in report.tree], report.root)
+        ranked = sorted(
+            report.tree, key=lambda f: (f.kind == "rest", -f.files.sensitive, -f.files.personal)
+        )
+        _groups("Folder", [folder.files for folder in ranked], report.root)
         _groups("Format", report.formats)
         _groups("Owner", report.owners)
         _documents("Most personal records (flagged lines)", report.documents, report.root)
@@ -99,13 +103,10 @@ def _datasets(report: Report) -> None:
 def _groups(title: str, groups: Sequence[Group], root: str = "") -> None:
     """Names go last, as they may be of any length."""
     _heading(f"{'Sensitive':>11}{'Personal':>11}{'Unread':>11}{'All files':>11}  {title}")
-    ranked = sorted(groups, key=lambda group: (-group.sensitive, -group.personal, -group.files))
-    for group in ranked[:_SHOWN]:
+    for group in groups:
         counts = (group.sensitive, group.personal, group.unread, group.files)
         name = group.name.removeprefix(root) or ("./" if root else "(unknown)")
         say("".join(f"{count:>11,}" for count in counts) + f"  {name}")
-    if len(ranked) > _SHOWN:
-        say(f"{'':46}and more")
 
 
 def _documents(title: str, documents: Sequence[Document], root: str) -> None:
@@ -134,5 +135,5 @@ def _changes(changes: Changes, run: Run, root: str) -> None:
     for group in (changes.arrived, *changes.moved):
         for tier in ("sensitive", "personal", "non_personal", "unread"):
             if count := getattr(group, tier):
-                say(f"{count:>11,}  {group.name or 'new or unread'} -> {tier}")
+                say(f"{count:>11,}  now {tier}, before {group.name or 'new or unread'}")
     _documents("Newly sensitive (flagged lines)", changes.newly_sensitive, root)

@@ -66,7 +66,7 @@ def quote(
 
 def _row(marked: Marked, show_values: bool) -> list[Piece]:
     """Only the flagged cells, and under the findings' names for them: a header may be a value."""
-    parts = []
+    parts: list[Piece] = []
     for cell in marked.line.cells:
         if found := marked.cells.get(cell.position):
             tags = list(dict.fromkeys(finding.tag for finding in found))

@@ -25,8 +25,9 @@ _PLAIN = {
 }
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _ENCODED_AT = re.compile(r"%40| ?[\[({]at[\])}] ?", re.IGNORECASE)
-_WEAK = b"aeou" + "".join(UMLAUTS).encode()
-_NOT_SKELETON = _WEAK + bytes(code for code in range(128) if not chr(code).isalnum())
+# In UTF-8 all umlauts start with the same byte. Without it, ö and ü become o and u; a and e go.
+_PLAIN_VOWELS = bytes.maketrans("ö".encode()[1:] + "ü".encode()[1:], b"ou")
+_NOT_SKELETON = "aeäå".encode() + bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def fold(text: str) -> str:
@@ -47,4 +48,4 @@ def _letter(letter: str) -> str:
 
 def skeleton(folded: str) -> bytes:
     """What all spellings and spacings of a value share. Looking for it is nearly free."""
-    return folded.casefold().encode().translate(None, _NOT_SKELETON)
+    return folded.casefold().encode().translate(_PLAIN_VOWELS, _NOT_SKELETON)

@@ -102,7 +102,8 @@ def _by_header(roles: Sequence[str | None], cells: Sequence[str]) -> list[tuple[
 
 
 def _by_shape(cells: Sequence[str]) -> list[tuple[str, str]]:
-    values, name = [], []
+    values: list[tuple[str, str]] = []
+    name: list[str] = []
     for cell in filter(None, cells):
         if addressed := re.fullmatch(r"(.*)<(\S+@\S+)>", cell):  # as a mail program writes it
             name += filter(None, [addressed[1].strip()])

@@ -23,7 +23,7 @@ from lakesift.results.report.records import (
     Run,
     TierTotal,
 )
-from lakesift.results.report.sums import BY_RISK, Breakdown, Ranking, groups, total
+from lakesift.results.report.sums import BY_RISK, IGNORED, Breakdown, Ranking, groups, total
 from lakesift.results.runs import read_runs
 from lakesift.words import ARTICLE_9_TAGS, ARTICLE_10_TAGS, FULLY_READ, TAGS, TIERS
 
@@ -83,15 +83,14 @@ class _Sums:
     def _count_files(
         self, rows: pa.RecordBatch, codes: np.ndarray, is_file: np.ndarray, certainty: np.ndarray
     ) -> None:
-        files = rows.select(["path", "size_bytes", "tags", *self._by]).filter(is_file)
-        codes, sizes = codes[is_file], files["size_bytes"].to_numpy()
+        cells, count = codes * len(_CERTAINTIES) + certainty, self._certainty.shape[1]
+        codes, sizes = np.where(is_file, codes, IGNORED), rows["size_bytes"].to_numpy() * is_file
+        self._certainty += [np.bincount(cells, weights, count) for weights in (is_file, sizes)]
         for name, breakdown in self._by.items():
-            breakdown.add(files[name], codes, sizes)
-        self._folders.add(folders_of(files["path"]), codes, sizes)
-        owners = pc.list_parent_indices(files["tags"]).to_numpy()
-        self._tags.add(files["tags"].flatten(), codes[owners], sizes[owners])
-        cells, count = codes * len(_CERTAINTIES) + certainty[is_file], self._certainty.shape[1]
-        self._certainty += [np.bincount(cells, weights, count) for weights in (None, sizes)]
+            breakdown.add(rows[name], codes, sizes)
+        self._folders.add(folders_of(rows["path"]), codes, sizes)
+        owners = pc.list_parent_indices(rows["tags"]).to_numpy()
+        self._tags.add(rows["tags"].flatten(), codes[owners], sizes[owners])
 
     def _count_changes(self, rows: pa.RecordBatch, changed: np.ndarray) -> None:
         """These are the scan's doing, so they go by its own tier."""

@@ -10,6 +10,7 @@ from lakesift.results.report.records import Document, Group
 from lakesift.words import TIERS
 
 COUNTS = (*TIERS, "unread")  # in the order of the tiers' codes
+IGNORED = len(COUNTS)  # the code of a row that is not counted; cheaper than filtering it out
 MEASURES = (*COUNTS, "size_bytes")
 _SCHEMA = pa.schema([("name", pa.string()), *((name, pa.int64()) for name in MEASURES)])
 BY_RISK = [(name, "descending") for name in ("sensitive", "personal", "unread", "non_personal")]
@@ -24,10 +25,11 @@ class Breakdown:
     def add(self, names: pa.Array, codes: np.ndarray, sizes: np.ndarray) -> None:
         encoded = names.fill_null("").dictionary_encode()
         index, count = encoded.indices.to_numpy(), len(encoded.dictionary)
-        counts = np.bincount(codes * count + index, minlength=len(COUNTS) * count)
+        cells = np.bincount(codes * count + index, minlength=(IGNORED + 1) * count)
+        counts = cells.reshape(IGNORED + 1, count)[:IGNORED]
         volume = np.bincount(index, sizes, count).astype(np.int64)
-        columns = [encoded.dictionary, *counts.reshape(len(COUNTS), count), volume]
-        self._parts.append(pa.table(columns, _SCHEMA))
+        table = pa.table([encoded.dictionary, *counts, volume], _SCHEMA)
+        self._parts.append(table.filter(counts.any(axis=0)))
 
     def table(self) -> pa.Table:
         return summed(pa.concat_tables(self._parts), ["name"], MEASURES)
