@@ -1,0 +1,91 @@
+"""Audits a lake every night, publishes the counts, writes a report, and fails on new findings.
+
+Copy this file to Airflow's DAG folder and set the values below. Airflow's own environment needs
+apache-airflow-providers-apache-spark and deltalake, but not lakesift. The connection
+`spark_default` names the cluster. Parameters reach programs as arguments, never through a shell.
+"""
+
+import os
+import re
+import subprocess
+from datetime import datetime, timezone
+from pathlib import Path
+
+from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
+from airflow.sdk import DAG, Asset, Param, task
+from airflow.sdk.exceptions import AirflowFailException
+
+SOURCE = "s3://example-lake/"
+RESULTS = "s3://example-audit/lakesift"
+# On Airflow's workers: a folder with jobs/ and conf/, a Python with lakesift, the reports' folder.
+HOME = Path(os.environ.get("LAKESIFT_HOME", "/opt/lakesift"))
+PYTHON = os.environ.get("LAKESIFT_DRIVER_PYTHON", str(HOME / ".venv/bin/python"))
+REPORTS = Path(os.environ.get("LAKESIFT_REPORTS", HOME / "reports"))
+
+SETTINGS = f"--config={HOME / 'conf/lakesift.yaml'}"
+AUDIT = Asset("lakesift_audit")
+CONDITIONS = ["new-sensitive", "unread", "sensitive", "personal"]
+LOCATION = r"^(/|s3a?://)"
+
+with DAG(
+    "lakesift_audit",
+    schedule="0 2 * * *",
+    start_date=datetime(2025, 1, 1, tzinfo=timezone.utc),
+    catchup=False,
+    max_active_runs=1,
+    default_args={"retries": 2},
+    params={
+        "source": Param(SOURCE, type="string", pattern=LOCATION, description="What to scan."),
+        "results": Param(RESULTS, type="string", pattern=LOCATION, description="The tables."),
+        "fail_on": Param(CONDITIONS[:2], type="array", items={"enum": CONDITIONS}),
+    },
+    doc_md=__doc__,
+):
+    # All attempts share the run id. A retry reads only what is left, and what an earlier attempt
+    # found still counts as new in this run.
+    scan = SparkSubmitOperator(
+        task_id="scan",
+        name="lakesift",
+        application=str(HOME / "jobs/scan.py"),
+        properties_file=str(HOME / "conf/spark-defaults.conf"),
+        conf={"spark.pyspark.driver.python": PYTHON},
+        application_args=[
+            "{{ params.source }}",
+            "--out={{ params.results }}",
+            "--run-id={{ run_id }}",
+            SETTINGS,
+        ],
+    )
+
+    @task(outlets=[AUDIT], multiple_outputs=False)
+    def publish(params=None, run_id=None, outlet_events=None) -> dict:
+        """Airflow stores events and results in clear, so they hold counts and no path."""
+        from deltalake import DeltaTable
+
+        runs = DeltaTable(params["results"].rstrip("/") + "/runs").to_pyarrow_table().to_pylist()
+        (row,) = (row for row in runs if row["run_id"] == run_id)
+        totals = ("files_listed", "files_scanned", "files_removed", "listing_complete")
+        maps = ("tier_counts", "status_counts", "fail_on_counts")
+        counts = {name: row[name] for name in totals} | {name: dict(row[name]) for name in maps}
+        outlet_events[AUDIT].extra = counts
+        return counts
+
+    @task
+    def report(params=None, run_id=None) -> str:
+        REPORTS.mkdir(parents=True, exist_ok=True)
+        page = REPORTS / (re.sub(r"[^\w-]", "_", run_id) + ".html")
+        command = [PYTHON, "-m", "lakesift", "report", params["results"], f"--html={page}"]
+        # The summary names files, which Airflow's log should not.
+        subprocess.run([*command, SETTINGS], check=True, stdout=subprocess.DEVNULL)
+        return str(page)
+
+    @task
+    def gate(counts: dict, params=None) -> None:
+        found = counts["fail_on_counts"]
+        tripped = [f"{found[name]} {name}" for name in params["fail_on"] if found.get(name)]
+        if tripped:  # this exception rules out a retry
+            raise AirflowFailException(f"The audit found rows that are: {', '.join(tripped)}.")
+
+    published = publish()
+    scan >> [published, report()]
+    gate(published)
