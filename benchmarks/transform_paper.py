@@ -9,6 +9,8 @@ TABLES is a folder with the four UCI data sets as CSV. This runs the plan and th
 import argparse
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -89,27 +91,39 @@ class DataSet:
         return model(np.hstack([self.scores(table), labels]), self.sample[private], SEED)
 
 
-def measure(data: DataSet) -> Iterator[tuple[str, dict[str, float]]]:
-    yield "original", data.utility(data.sample)
-    for private, truth in data.sample.items():
-        others = data.without(private)
-        linear = data.r2(disclosure.linear_r2, others, private)
-        for method in METHODS:
-            release = data.released(private, Options(method))
-            unsafe = data.released(private, Options(method, include_private=True))
-            found = {
-                "r": pd.Series(truth).corr(pd.Series(release[private])),
-                "others": linear,
-                "gain": data.r2(disclosure.linear_r2, release, private) - linear,
-                "unsafe": data.r2(disclosure.linear_r2, unsafe, private),
-            }
-            if method == "pca":
-                forests = [data.r2(disclosure.forest_r2, t, private) for t in (release, others)]
-                found["forest gain"] = forests[0] - forests[1]
-            yield f"CBTS {method}", data.utility(release) | found
-        yield "drop", data.utility(others)
+@cache
+def load(path: Path) -> DataSet:
+    return DataSet(path)
+
+
+def measure(path: Path, private: int | None) -> list[dict]:
+    """The releases for one private column; for None, the original and the whole table's."""
+    data = load(path)
+    if private is None:
+        tables = {f"whole {method}": data.wholly_transformed(method) for method in METHODS}
+        found = [(name, data.utility(t)) for name, t in {"original": data.sample, **tables}.items()]
+    else:
+        found = list(_with_private(data, private))
+    return [{"Data": path.stem, "release": name, **figures} for name, figures in found]
+
+
+def _with_private(data: DataSet, private: int) -> Iterator[tuple[str, dict[str, float]]]:
+    others = data.without(private)
+    linear = data.r2(disclosure.linear_r2, others, private)
     for method in METHODS:
-        yield f"whole {method}", data.utility(data.wholly_transformed(method))
+        release = data.released(private, Options(method))
+        unsafe = data.released(private, Options(method, include_private=True))
+        found = {
+            "r": pd.Series(data.sample[private]).corr(pd.Series(release[private])),
+            "others": linear,
+            "gain": data.r2(disclosure.linear_r2, release, private) - linear,
+            "unsafe": data.r2(disclosure.linear_r2, unsafe, private),
+        }
+        if method == "pca":
+            forests = [data.r2(disclosure.forest_r2, t, private) for t in (release, others)]
+            found["forest gain"] = forests[0] - forests[1]
+        yield f"CBTS {method}", data.utility(release) | found
+    yield "drop", data.utility(others)
 
 
 def print_table(title: str, cells: pd.DataFrame) -> None:
@@ -172,15 +186,18 @@ def main() -> None:
     parser.add_argument("tables", type=Path)
     parser.add_argument("--only", nargs="+", choices=LABELS, default=list(LABELS))
     parser.add_argument("--save", type=Path, help="write every single figure to this CSV file")
+    parser.add_argument("--jobs", type=int, default=1, help="processes to use")
     parser.add_argument("--check", action="store_true", help="fail if a target is missed")
     arguments = parser.parse_args()
-    runs = pd.DataFrame(
-        {"Data": name, "release": release, **figures}
-        for name in arguments.only
-        for release, figures in measure(DataSet(arguments.tables / f"{name}.csv"))
-    )
-    if arguments.save:
-        runs.to_csv(arguments.save, index=False)
+    paths = [arguments.tables / f"{name}.csv" for name in arguments.only]
+    tasks = [(path, private) for path in paths for private in (None, *load(path).sample)]
+    rows = []
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        for measured in pool.map(measure, *zip(*tasks, strict=True)):
+            rows += measured
+            if arguments.save:
+                pd.DataFrame(rows).to_csv(arguments.save, index=False)
+    runs = pd.DataFrame(rows)
     if not report(runs) and arguments.check:
         sys.exit("The mean accuracy loss is above 2 points, or a linear R² rose by over 0.02.")
 

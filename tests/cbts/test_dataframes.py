@@ -91,6 +91,12 @@ def test_tables_without_a_release(spark, rows, private, message):
         lakesift.transform(generated(spark, rows, a="z"), private)
 
 
+def test_a_table_without_numbers_just_loses_its_private_columns(spark):
+    df = generated(spark, 9, name="'Ida Roth'", site="'north'").drop("id")
+    result = lakesift.transform(df, "name")
+    assert (result.df.columns, result.report.rows, result.report.substitutes) == (["site"], 9, ())
+
+
 def test_a_pandas_table_is_refused_with_the_cure():
     with pytest.raises(lakesift.UsageError, match="createDataFrame"):
         lakesift.transform(pd.DataFrame({"a": [1]}), "a")

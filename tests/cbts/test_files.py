@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from lakesift import LakesiftError, Settings, UsageError
 from lakesift.cbts.source import find_source, read_source
+from lakesift.cbts.target import draft_for, find_target
 from lakesift.cli.main import app
 from lakesift.results.folder import storage_options
 from lakesift.storage.stores import Stores
@@ -174,6 +175,16 @@ def test_delta_on_s3_in_place_of_an_old_table(run, staff, bucket, tmp_path):
     assert not [key for key in after & before if key.startswith("out/") and "parquet" in key]
 
 
+def test_a_run_that_fails_leaves_the_old_output_and_no_draft(moto_bucket):
+    moto_bucket.put({"out.csv": "earlier"})
+    stores = Stores(Settings(s3=moto_bucket.s3).s3)
+    target = find_target(moto_bucket.url("out.csv"), None, True, {}, stores)
+    with pytest.raises(KeyboardInterrupt), draft_for(target) as draft:
+        moto_bucket.put({"/parts/": "", "/parts/part-0": "1"}, draft.rpartition("/")[2])
+        raise KeyboardInterrupt
+    assert keys_of(moto_bucket) == {"out.csv"}
+
+
 def keys_of(bucket):
     listed = bucket.client.list_objects_v2(Bucket=bucket.name)["Contents"]
-    return {item["Key"] for item in listed if item["Size"]}
+    return {item["Key"] for item in listed if item["Size"] or ".draft-" in item["Key"]}

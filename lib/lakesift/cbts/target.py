@@ -88,7 +88,15 @@ def draft_for(target: Target) -> Iterator[str]:
     finally:
         target.store.remove_folder(draft)
         if paths.is_s3(draft):
-            target.store.delete([draft + "/"])  # Hadoop's marker
+            _remove_folder_markers(draft, target)
+
+
+def _remove_folder_markers(draft: str, target: Target) -> None:
+    """Hadoop leaves an empty object for each folder, and the store does not list those."""
+    bucket, prefix = paths.bucket_and_key(paths.as_prefix(draft))
+    with _s3(target) as s3:
+        left = s3.list_objects_v2(Bucket=bucket, Prefix=prefix).get("Contents", ())
+    target.store.delete(f"s3://{bucket}/{item['Key']}" for item in left)
 
 
 def publish_folder(folder: str, draft: str, target: Target) -> None:
