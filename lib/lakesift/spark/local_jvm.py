@@ -67,6 +67,7 @@ def own_session(
             context = SparkContext(conf=_spark_conf(conf), gateway=gateway)
         stack.callback(_stop, context)
         if settings.log_level:  # Spark takes PySpark for a shell, and holds its log at WARN
+            context.setLogLevel("OFF")  # only a change of level lifts that hold
             context.setLogLevel(settings.log_level)
         session = SparkSession(context)
         stack.callback(_stop, session)
