@@ -67,7 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model")
-    parser.add_argument("--per-source", type=int, default=200, help="documents at most")
+    parser.add_argument("--per-source", type=int, default=100, help="documents at most")
     parser.add_argument("--splits", type=int, default=5)
     arguments = parser.parse_args()
     settings = Settings(model=arguments.model)
