@@ -21,7 +21,7 @@ from lakesift.models.labels import (
 from lakesift.settings import Settings
 
 # Logits of the window model. Below these, BERT almost never says yes.
-_FACT_FLOOR, _TAG_FLOOR, _TOPIC_FLOOR, _DESCRIBING_FLOOR = -4.2, -3.5, -2.0, -2.0
+_FACT_FLOOR, _TAG_FLOOR, _TOPIC_FLOOR, _DESCRIBING_FLOOR = -5.0, -4.0, -3.0, -4.0
 _CLEAR_NAME = 0.97
 _BEST_NAMES = 3
 _CLEAR_DESCRIPTION = 1.5  # from this logit, the window model is believed without BERT
@@ -162,6 +162,7 @@ def choose(
         best(np.where(names >= 0.5, logits[:, TOPIC_COLUMNS].max(axis=1), -9), -2.5, budget // 2)
         best_of_each(SENSITIVE_COLUMNS, _TAG_FLOOR)
         best_of_each(DESCRIBING_COLUMNS, _DESCRIBING_FLOOR)
+        best(logits[:, DESCRIBING_COLUMNS].max(axis=1), _DESCRIBING_FLOOR + 1, budget // 4)
         best(np.where(names < _CLEAR_NAME, names, 0), 0, max(1, budget // 2))
         if not surely:
             best(names, 0, _BEST_NAMES)

@@ -11,6 +11,7 @@ from lakesift.detect.screen import Screened
 from lakesift.detect.tally import LIKELY, Place, Source, Tally
 from lakesift.models.labels import (
     COLUMN,
+    DESCRIBING_COLUMNS,
     FACT,
     LABELS,
     NAMED,
@@ -20,6 +21,7 @@ from lakesift.models.labels import (
 from lakesift.words import SENSITIVE_TAGS, TOPIC_OF_TAG, TOPICS, Policy
 
 _FAINTEST = 0.01
+_DESCRIBING_LEAN = 1.0  # in log-odds; these labels are rare in training, and come out too shy
 _CONFIRMED_NAME = NAME_TAGGER._replace(detector="name-tagger+bert")
 _TAG_COLUMNS = [COLUMN[x] for x in LABELS[SENSITIVE_COLUMNS.start :] if x not in (FACT, NAMED)]
 
@@ -76,6 +78,7 @@ def _as_evidence(logits: np.ndarray, topic_weights: np.ndarray) -> np.ndarray:
     # "Is it a fact about a person" saw seven times the examples, and speaks for the likeliest tag.
     likeliest = tags == tags.max(axis=1, keepdims=True)
     tags[:] = np.where(likeliest, (tags + fact) / 2, np.minimum(tags, fact))
+    logits[:, DESCRIBING_COLUMNS] += _DESCRIBING_LEAN
     if topic_weights.any():
         for topic in TOPICS:
             columns = [COLUMN[tag] for tag in SENSITIVE_TAGS if TOPIC_OF_TAG[tag] == topic]

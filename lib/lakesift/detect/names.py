@@ -9,7 +9,7 @@ from lakesift.detect import wordkinds as kind
 from lakesift.detect.wordmodel import Words
 
 REACH = 4  # tokens on each side that the tagger sees
-FAINTEST = 0.04  # a weaker score is not worth BERT's second opinion
+FAINTEST = 0.025  # a weaker score is not worth BERT's second opinion
 # In log-odds: a rule tips a doubtful word, and cannot make a name of any word.
 _ANNOUNCED, _NAMESAKE, _SEEN_AS_NAME = 2.0, -4.0, 2.0
 _CLEAR = 3.0

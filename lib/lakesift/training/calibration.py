@@ -19,7 +19,7 @@ _BOUNDS = {"bias": (None, None), "length": (None, 0.0)}  # more evidence never l
 UNCALIBRATED: dict[str, Any] = {
     "features": FEATURES,
     "languages": ["en", "de", "fr", "es", "it", "nl"],
-    "name_blend": [0.45, 0.65, 0.0],
+    "name_blend": [0.55, 0.5, 0.0],
     # A miss costs more than a false alarm, so the higher tier wins from less than even odds.
     "identified_from": 0.45,
     "sensitive_from": 0.4,
