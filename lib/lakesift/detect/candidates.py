@@ -21,7 +21,7 @@ from lakesift.models.labels import (
 from lakesift.settings import Settings
 
 # Logits of the window model. Below these, BERT almost never says yes.
-_FACT_FLOOR, _TAG_FLOOR, _TOPIC_FLOOR, _DESCRIBING_FLOOR = -5.0, -4.0, -3.0, -4.0
+_FACT_FLOOR, _TAG_FLOOR, _TOPIC_FLOOR, _DESCRIBING_FLOOR = -4.2, -3.5, -3.0, -4.0
 _CLEAR_NAME = 0.97
 _BEST_NAMES = 3
 _CLEAR_DESCRIPTION = 1.5  # from this logit, the window model is believed without BERT

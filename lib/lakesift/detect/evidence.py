@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from lakesift.detect.candidates import NAME_TAGGER, label_source
+from lakesift.detect.reader import ABSENT
 from lakesift.detect.screen import Screened
 from lakesift.detect.tally import LIKELY, Place, Source, Tally
 from lakesift.models.labels import (
@@ -22,6 +23,9 @@ from lakesift.words import SENSITIVE_TAGS, TOPIC_OF_TAG, TOPICS, Policy
 
 _FAINTEST = 0.01
 _DESCRIBING_LEAN = 1.0  # in log-odds; these labels are rare in training, and come out too shy
+_WINDOW_SHARES = np.array([0.0 if label == NAMED else 0.3 for label in LABELS])
+_TOPIC_SHARE, _TOPIC_LEAD = 0.25, 3.0
+_TOPIC_OF_COLUMN = [COLUMN[f"topic:{TOPIC_OF_TAG[tag]}"] for tag in SENSITIVE_TAGS]
 _CONFIRMED_NAME = NAME_TAGGER._replace(detector="name-tagger+bert")
 _TAG_COLUMNS = [COLUMN[x] for x in LABELS[SENSITIVE_COLUMNS.start :] if x not in (FACT, NAMED)]
 
@@ -42,7 +46,9 @@ def gather(
     logits = np.array([candidate.logits for candidate in candidates])
     answered = ~np.isnan(answers) if len(answers) else np.zeros(logits.shape, bool)
     if len(answers):
-        logits = np.where(answered, answers, logits)
+        # The two models err on different passages, so the window model keeps a vote.
+        share = np.where(logits == ABSENT, 0, _WINDOW_SHARES)
+        logits = np.where(answered, answers + share * (logits - answers), logits)
     # A cell in a person's own row need not say who it is about, so its topic counts for half.
     topic_weights = [1 if policy == "cautious" else c.place.about_people / 2 for c in candidates]
     scores = expit(_as_evidence(logits, np.array(topic_weights)))
@@ -78,6 +84,9 @@ def _as_evidence(logits: np.ndarray, topic_weights: np.ndarray) -> np.ndarray:
     # "Is it a fact about a person" saw seven times the examples, and speaks for the likeliest tag.
     likeliest = tags == tags.max(axis=1, keepdims=True)
     tags[:] = np.where(likeliest, (tags + fact) / 2, np.minimum(tags, fact))
+    # A fact is doubtful in a passage that is not on its topic. The topic alone proves little.
+    topics = logits[:, _TOPIC_OF_COLUMN]
+    tags += _TOPIC_SHARE * np.minimum(topics - tags, _TOPIC_LEAD) * (topics != ABSENT)
     logits[:, DESCRIBING_COLUMNS] += _DESCRIBING_LEAN
     if topic_weights.any():
         for topic in TOPICS:
