@@ -20,6 +20,7 @@ os.environ.update(
     AWS_CONFIG_FILE=os.devnull,
     AWS_SHARED_CREDENTIALS_FILE=os.devnull,
     SPARK_LOCAL_IP="127.0.0.1",
+    ORT_DISABLE_TELEMETRY="1",
 )
 
 

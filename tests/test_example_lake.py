@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -30,3 +31,9 @@ def test_every_example_gets_its_tier():
     output = subprocess.check_output([sys.executable, "-m", "lakesift", "check", "--json", LAKE])
     rows = [row for row in map(json.loads, output.splitlines()) if not row["member"]]
     assert {Path(r["path"]).relative_to(LAKE).as_posix(): r["tier"] for r in rows} == TIERS
+
+
+def test_importing_lakesift_turns_off_onnx_runtimes_telemetry():
+    code = "import os, lakesift; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment).strip() == b"1"

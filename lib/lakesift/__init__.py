@@ -3,6 +3,7 @@
 The names in ``__all__`` are the public API. Everything else in the package is private.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from lakesift.results.runs import RunSummary
     from lakesift.settings import Settings
     from lakesift.spark.scan import scan
+
+# ONNX Runtime reports to Microsoft unless this is set before it loads; its API call is too late.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __version__ = "0.1.0"
 __all__ = [
