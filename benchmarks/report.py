@@ -6,7 +6,7 @@ python benchmarks/report.py FOLDER [--rows N] [--folders N]
 import argparse
 import time
 from collections.abc import Callable
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -115,7 +115,7 @@ def chunk(first: int, count: int, folders: int, rng: np.random.Generator) -> pa.
 
 def fill(results: Results, rows: int, folders: int) -> None:
     results.create_tables({})
-    rng, now = np.random.default_rng(1), datetime.now(timezone.utc)
+    rng, now = np.random.default_rng(1), datetime.now(UTC)
     reviews = []
     for first in range(0, rows, CHUNK):
         table = chunk(first, min(CHUNK, rows - first), folders, rng)

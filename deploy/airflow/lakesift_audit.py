@@ -8,7 +8,7 @@ apache-airflow-providers-apache-spark and deltalake, but not lakesift. The conne
 import os
 import re
 import subprocess
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 
 from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
@@ -30,7 +30,7 @@ LOCATION = r"^(/|s3a?://)"
 with DAG(
     "lakesift_audit",
     schedule="0 2 * * *",
-    start_date=datetime(2025, 1, 1, tzinfo=timezone.utc),
+    start_date=datetime(2025, 1, 1, tzinfo=UTC),
     catchup=False,
     max_active_runs=1,
     default_args={"retries": 2},

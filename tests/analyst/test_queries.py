@@ -1,7 +1,7 @@
 """Runs the SQL of docs/querying.md."""
 
 import re
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -14,7 +14,7 @@ VIEWS, *QUERIES = re.findall(r"```sql\n(.*?)```", PAGE, re.DOTALL)
 
 HEALTH = {"tier": "sensitive", "tags": ["name", "health"], "tag_counts": {"name": 1, "health": 4}}
 IBAN = {"tag": "id-number", "kind": "iban", "line_start": 7, "page": 2}
-OLD = {"owner": "ops", "modified_at": datetime(2001, 1, 1, tzinfo=timezone.utc)}
+OLD = {"owner": "ops", "modified_at": datetime(2001, 1, 1, tzinfo=UTC)}
 ROWS = [
     {"path": "/l/hr/a", "content_hash": "a", "tier_changed_run_id": "run-1"} | HEALTH | OLD,
     {"path": "/l/hr/z", "previous_tier": "personal", "tier_changed_run_id": "run-2"} | HEALTH,

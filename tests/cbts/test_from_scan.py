@@ -1,7 +1,7 @@
 """`--from-scan`."""
 
 from dataclasses import replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import pandas as pd
 import pyarrow as pa
@@ -26,7 +26,7 @@ def audit(folder, table, columns=(PAY,), **changes):
     """A results folder that holds a row for each of the table's files."""
     results = Results.at(folder / "results", lakesift.Settings().s3)
     results.create_tables({})
-    run = RunSummary("1", [str(folder)], datetime.now(timezone.utc), model_version="new")
+    run = RunSummary("1", [str(folder)], datetime.now(UTC), model_version="new")
     record_run(results, run)
     common = {"member": "", "status": "ok", "model_version": "new", "columns": list(columns)}
     files = find_source(str(table), results.stores).files
@@ -80,7 +80,7 @@ def test_a_scan_by_other_models_than_those_installed_gets_a_warning(table, tmp_p
     assert "scan again" in about_models(results, source, here)[0]
     then = lakesift.Settings(depth="fast", limits={"stall_seconds": 5}, ocr={"enabled": False})
     version = model_version(load_bundle(), then, extraction_fingerprint(then))
-    run = RunSummary("2", [str(tmp_path)], datetime.now(timezone.utc), model_version=version)
+    run = RunSummary("2", [str(tmp_path)], datetime.now(UTC), model_version=version)
     record_run(results, replace(run, settings=settings_json(then)))
     assert about_models(results, source, here) == []
 

@@ -1,6 +1,6 @@
 import json
 from dataclasses import fields, replace
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 import pytest
@@ -14,7 +14,7 @@ from lakesift.results.tally import tally
 from lakesift.words import MEMBERS_UNREAD
 from support.lakes import results_at, write_lake
 
-NOW = datetime(2031, 5, 4, tzinfo=timezone.utc)
+NOW = datetime(2031, 5, 4, tzinfo=UTC)
 
 
 @pytest.fixture

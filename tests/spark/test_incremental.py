@@ -1,7 +1,7 @@
 """Later scans."""
 
 import shutil
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import pytest
 
@@ -177,7 +177,7 @@ def test_a_second_scan_is_refused(bucket, tmp_path):
 def test_reviews_are_copied_survive_a_rename_and_lapse_with_the_content(tmp_path):
     lake, out = write_lake(tmp_path / "lake", {"a": SENSITIVE, "b": PERSONAL}), tmp_path / "out"
     scan(lake, out)
-    now = datetime.now(timezone.utc)
+    now = datetime.now(UTC)
     reviews = [
         Review(row["content_hash"], row["path"], "", row["version"], "non_personal", [], "dpo", now)
         for row in documents(out, lake).values()

@@ -1,6 +1,6 @@
 """Results folders made without Spark, for what only reads them."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 
@@ -11,7 +11,7 @@ from lakesift.results.runs import read_runs, record_run
 from lakesift.results.schema import DOCUMENTS
 from support.lakes import results_at
 
-START = datetime(2025, 5, 4, tzinfo=timezone.utc)
+START = datetime(2025, 5, 4, tzinfo=UTC)
 _USUAL = {
     "member": "",
     "row_type": "file",
@@ -42,7 +42,7 @@ def audited_rows(source, bucket=None):
 
 
 def review(results, content_hash, tier, rejected=(), path="/elsewhere", member=""):
-    now = datetime.now(timezone.utc)
+    now = datetime.now(UTC)
     append_reviews(
         results, [Review(content_hash, path, member, "v1", tier, [*rejected], "dpo", now)]
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ from lakesift.extract.records import End
 from lakesift.storage.records import Entry
 from lakesift.words import FULLY_READ, MEMBERS_UNREAD, Status, Tier
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ def rows_of(
     entry: Entry, documents: Sequence[Judged], dataset: str | None, model_version: str
 ) -> list[Row]:
     """The file's own row, then its members' in the order in which they were met."""
-    now = datetime.now(timezone.utc)
+    now = datetime.now(UTC)
     # Finished documents that wait for their container: their depth, and their rows.
     waiting: list[tuple[int, list[Row]]] = []
     for document in documents:

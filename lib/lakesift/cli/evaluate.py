@@ -1,6 +1,6 @@
 """`lakesift evaluate`: scores on labelled documents."""
 
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +13,7 @@ from lakesift.errors import LakesiftError, UsageError
 _WINDOW_LINES, _COMPARISON_FOLDS = (8,), 5
 
 
-class SearchChoice(str, Enum):
+class SearchChoice(StrEnum):
     grid = "grid"
     random = "random"
 

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from enum import Enum
+from enum import Enum, StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,12 +10,12 @@ if TYPE_CHECKING:
     from lakesift.settings import Settings
 
 
-class PolicyChoice(str, Enum):
+class PolicyChoice(StrEnum):
     linked = "linked"
     cautious = "cautious"
 
 
-class DepthChoice(str, Enum):
+class DepthChoice(StrEnum):
     fast = "fast"
     standard = "standard"
     thorough = "thorough"

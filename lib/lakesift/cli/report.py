@@ -1,7 +1,7 @@
 """`lakesift report`: where the risk is."""
 
 from dataclasses import asdict
-from enum import Enum
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -11,7 +11,7 @@ from lakesift.cli.printing import counted, note, print_json
 from lakesift.errors import UsageError
 
 
-class Separator(str, Enum):
+class Separator(StrEnum):
     comma = "comma"
     semicolon = "semicolon"
 

@@ -1,7 +1,7 @@
 """`lakesift scan`: the main job."""
 
 from dataclasses import asdict
-from enum import Enum
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -12,12 +12,12 @@ from lakesift.cli.printing import counted, note, print_json
 _TRIPPED = 3
 
 
-class Engine(str, Enum):
+class Engine(StrEnum):
     onnx = "onnx"
     spark_nlp = "spark-nlp"
 
 
-class FailOn(str, Enum):
+class FailOn(StrEnum):
     sensitive = "sensitive"
     new_sensitive = "new-sensitive"
     personal = "personal"

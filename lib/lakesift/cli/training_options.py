@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import Enum
+from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _EXTRA = ("torch", "transformers", "sklearn", "onnx", "matplotlib")
 
 
-class PresetChoice(str, Enum):
+class PresetChoice(StrEnum):
     bishop = "bishop"
     flat = "petrolini-flat"
     hierarchical = "petrolini-hierarchical"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from enum import Enum
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -15,19 +15,19 @@ if TYPE_CHECKING:
     from lakesift.cbts.report import Predictability, Substitute, TransformReport
 
 
-class Method(str, Enum):
+class Method(StrEnum):
     pca = "pca"
     svd = "svd"
     nmf = "nmf"
 
 
-class Format(str, Enum):
+class Format(StrEnum):
     delta = "delta"
     parquet = "parquet"
     csv = "csv"
 
 
-class Mark(str, Enum):
+class Mark(StrEnum):
     point = "."
     comma = ","
 

@@ -1,4 +1,4 @@
-"""A bundle: a folder of models with a manifest. It holds arrays, graphs and text, never a pickle."""
+"""A bundle: a folder of models with a manifest. It holds arrays, graphs and text, no pickle."""
 
 import hashlib
 import io

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -52,7 +52,7 @@ def run_scan(
     spark: SparkSession | None,
     progress: Progress,
 ) -> RunSummary:
-    started_at = datetime.now(timezone.utc)
+    started_at = datetime.now(UTC)
     run = prepare(sources, out, settings, spark, progress)
     with Lease(run.results, run.run_id, run.settings.run.lease_seconds, progress.note) as lease:
         progress.stage("Starting Spark")
@@ -97,10 +97,10 @@ class _Scan:
             self._tidy()
         except BaseException:
             with suppress(LakesiftError):  # then the next run marks this one
-                self._record(state="failed", finished_at=datetime.now(timezone.utc))
+                self._record(state="failed", finished_at=datetime.now(UTC))
             raise
         state = "incomplete" if pending else "succeeded"
-        self._record(state=state, finished_at=datetime.now(timezone.utc))
+        self._record(state=state, finished_at=datetime.now(UTC))
         return self._summary
 
     def _plan(self) -> Plan:

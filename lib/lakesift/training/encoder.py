@@ -32,7 +32,7 @@ class PassageModel(nn.Module):
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> list[torch.Tensor]:
         """The pooled vector after each layer; `head` turns the last into logits."""
-        # Layer by layer, because asking the body for its states installs hooks that cannot be saved.
+        # Layer by layer: asking the body for its states installs hooks that cannot be saved.
         state, pooled = self.body.embeddings(input_ids=ids), []
         weights = (mask / mask.sum(1, keepdim=True))[:, None, :]
         for layer in self.body.encoder.layer:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import fields
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import numpy as np
 import pyarrow as pa
@@ -136,7 +136,7 @@ class _Sums:
         paths = self._extreme_paths or [""]
         return Report(
             results=results,
-            made_at=datetime.now(timezone.utc),
+            made_at=datetime.now(UTC),
             root=common_folder(min(paths), max(paths)),
             last_run=runs[-1] if runs else None,
             coverage=self._coverage(),

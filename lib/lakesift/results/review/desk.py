@@ -4,7 +4,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from lakesift.detect.verdict import Finding
@@ -163,7 +163,7 @@ class Desk:
 
     def _now(self) -> datetime:
         """The latest row wins, so this one must be it even if another's clock is ahead."""
-        now = datetime.now(timezone.utc)
+        now = datetime.now(UTC)
         last = self._reviews.all[-1].reviewed_at if self._reviews.all else None
         return max(now, last + timedelta(microseconds=1)) if last else now
 

@@ -72,7 +72,8 @@ def rolling_any(flags: np.ndarray, size: int) -> np.ndarray:
     """For each window of so many lines, whether any is flagged. A short text is one window."""
     if not len(flags):
         return flags
-    return np.lib.stride_tricks.sliding_window_view(flags, min(size, len(flags))).any(axis=1)
+    windows = np.lib.stride_tricks.sliding_window_view(flags, min(size, len(flags)))
+    return np.asarray(windows.any(axis=1))
 
 
 def _ratio(part: float, whole: float) -> float | None:

@@ -96,7 +96,7 @@ def filled_in(examples: Sequence[Example], logits: np.ndarray) -> list[Example]:
 
 
 def _translations(data: Path) -> list[list[Example]]:
-    """Groups of an English sentence, its German, and one of its other translations if it has any."""
+    """Groups of an English sentence, its German, and one other translation if there is one."""
     found: dict[str, dict[str, Example]] = defaultdict(dict)
     for row in training_rows(data, "topics/unlabelled/parallel_sa"):
         example = Example(row["text"], {}, None, row["lang"], "parallel")
