@@ -1,6 +1,7 @@
 """The data that the shipped bundle is built from."""
 
 import gzip
+import json
 from pathlib import Path
 
 import pytest
@@ -43,3 +44,22 @@ def test_the_recipe_refuses_held_out_sources(tmp_path, name):
     for pattern in (name, "*/*"):
         with pytest.raises(ValueError, match="test data"):
             training_rows(tmp_path, pattern)
+
+
+def write_rows(path, *texts):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(gzip.compress("".join(json.dumps({"text": t}) + "\n" for t in texts).encode()))
+
+
+def test_a_scored_sentence_is_no_training_row_however_it_is_spaced(tmp_path):
+    write_rows(tmp_path / "documents/eval_only/test.jsonl.gz", "It rains , they say .")
+    write_rows(tmp_path / "topics/unlabelled/all.jsonl.gz", "It rains, they say.", "It snows.")
+    assert training_rows(tmp_path, "topics/unlabelled/all") == [{"text": "It snows."}]
+
+
+def test_the_labels_of_public_sentences_parse_and_hold_no_text(corpus):
+    path = CORPUS / "labels/sentences.txt"
+    rows = [line.split(" ") for line in path.read_text("utf-8").splitlines()]
+    assert len({digest for digest, _ in rows}) == len(rows) > 5000
+    assert all(len(bytes.fromhex(digest)) == 6 for digest, _ in rows)
+    assert all(corpus.parse_labels(labels, path, 0) for _, labels in rows)

@@ -110,7 +110,7 @@ def fit(
     variance = 1.0 if teacher_vectors is None else float(np.nanvar(teacher_vectors, axis=0).mean())
     losses, reported = [], time.monotonic()
     for step, batch in enumerate(batches, 1):
-        with _mixed_precision(device):
+        with mixed_precision(device):
             pooled = model(*_padded([encoded[i] for i in batch], tokenizer.pad, device))
         wanted = torch.from_numpy(targets[batch]).to(device)
         logits = model.head(functional.dropout(pooled[-1], schedule.dropout))
@@ -143,7 +143,7 @@ def predict(
     encoded = tokenizer.encode(texts, MAX_PIECES)
     vectors = torch.zeros(len(texts), model.head.in_features)
     order = np.argsort([len(ids) for ids in encoded], kind="stable")
-    with _mixed_precision(device):
+    with mixed_precision(device):
         for start in range(0, len(order), 32):
             batch = order[start : start + 32]
             pooled = model(*_padded([encoded[i] for i in batch], tokenizer.pad, device))
@@ -151,7 +151,7 @@ def predict(
     return model.cpu().head(vectors).numpy(), vectors.numpy()
 
 
-def _mixed_precision(device: torch.device) -> torch.autocast:
+def mixed_precision(device: torch.device) -> torch.autocast:
     """bfloat16 where the hardware has it; emulated, it is far slower than float32."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported()

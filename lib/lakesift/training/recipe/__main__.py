@@ -18,6 +18,7 @@ from lakesift.training.recipe.documents import calibration_documents, training_d
 from lakesift.training.recipe.lexicon import build_lexicon
 from lakesift.training.recipe.public import public_examples
 from lakesift.training.recipe.reddit import cleaned_reddit
+from lakesift.training.recipe.relabelled import relabelled
 from lakesift.training.wordnet import train_word_model
 
 T = TypeVar("T")
@@ -39,6 +40,7 @@ def build(data: Path, corpus: Path, work: Path, out: Path) -> None:
     public = stage(
         "public", lambda: public_examples(data) + stage("reddit", lambda: cleaned_reddit(data))
     )
+    public += stage("relabelled", lambda: relabelled(data, corpus))
     base = stage("base", lambda: load_base(data, corpus))
     teacher = stage("teacher", lambda: distil.train_teacher(base, public, corpus))
     lessons = stage("lessons", lambda: distil.teach(teacher, public, data, corpus))

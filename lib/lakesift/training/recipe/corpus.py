@@ -48,7 +48,7 @@ def read_passages(folder: Path, seed: int = 0) -> list[Example]:
                 continue
             labels, _, template = line.partition(" | ")
             text, names = _fill(template.replace("\\n", "\n"), language, rng)
-            targets = targets_of(_labels(labels, path, number)) | {NAMED: float(bool(names))}
+            targets = targets_of(parse_labels(labels, path, number)) | {NAMED: float(bool(names))}
             examples.append(Example(text, targets, names, language, SOURCE, f"{path.stem}:{group}"))
     return examples
 
@@ -68,7 +68,7 @@ def _documents(path: Path) -> Iterator[WrittenDocument]:
         for number in range(head + 1, end):
             line, labels = lines[number], set()
             if marked := _LINE_LABELS.search(line):
-                line, labels = line[: marked.start()], _labels(marked[1], path, number + 1)
+                line, labels = line[: marked.start()], parse_labels(marked[1], path, number + 1)
             for index, part in enumerate(_NAME.split(line)):
                 if index % 2:
                     names.append((len(text), len(text) + len(part)))
@@ -87,7 +87,7 @@ def _documents(path: Path) -> Iterator[WrittenDocument]:
         )
 
 
-def _labels(text: str, path: Path, number: int) -> set[str]:
+def parse_labels(text: str, path: Path, number: int) -> set[str]:
     labels = {label.strip() for label in text.split(",")}
     if not labels <= _KNOWN:
         raise UsageError(f"{path}, line {number}: unknown label. Use one of {sorted(_KNOWN)}.")

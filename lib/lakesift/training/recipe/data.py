@@ -3,7 +3,9 @@
 import gzip
 import json
 import random
+import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +27,7 @@ HELD_OUT = (
     "factbook_society",
     "echr_",
 )
+_NO_LETTERS = re.compile(r"[\W\d]+")
 
 
 def training_rows(data: Path, pattern: str) -> list[Row]:
@@ -35,7 +38,19 @@ def training_rows(data: Path, pattern: str) -> list[Row]:
     for path in paths:
         if path.parent.name == "eval_only" or path.name.startswith(HELD_OUT):
             raise ValueError(f"{path.name} is test data")
-    return [row for path in paths for row in read_rows(path)]
+    scored = _scored_texts(data)
+    return [row for path in paths for row in read_rows(path) if _letters(row) not in scored]
+
+
+@cache
+def _scored_texts(data: Path) -> frozenset[str]:
+    """Some unlabelled sets are whole treebanks, and so hold their test sentences."""
+    paths = data.glob("*/eval_only/*.jsonl.gz")
+    return frozenset(_letters(row) for path in paths for row in read_rows(path))
+
+
+def _letters(row: Row) -> str:
+    return _NO_LETTERS.sub("", row["text"]).lower()
 
 
 def read_rows(path: Path) -> list[Row]:

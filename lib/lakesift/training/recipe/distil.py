@@ -17,8 +17,10 @@ from lakesift.training.recipe.base import Base
 from lakesift.training.recipe.corpus import SOURCE
 from lakesift.training.recipe.data import sample, training_rows
 from lakesift.training.recipe.mix import labelled_mix, respelled
+from lakesift.training.recipe.relabelled import RELABELLED
 
 STUDENT_LAYERS = 6
+_FULLY_LABELLED = (SOURCE, RELABELLED)
 _UNLABELLED = {
     "reddit2013_general": 5000,
     "german_court_sentences": 2200,
@@ -27,13 +29,13 @@ _UNLABELLED = {
     "synthetic_persona_chat": 800,
     "goemotions": 800,
 }
-_PARALLEL = {"ntrex": 1400, "geneval": 500, "bcontrast": 500}  # groups of translations
+_PARALLEL = {"ntrex": 400, "geneval": 150, "bcontrast": 150}  # groups of translations
 
 
 @dataclass(frozen=True)
 class Lessons:
     examples: list[Example]
-    vectors: np.ndarray  # the teacher's; NaN for the written passages, which it need not read
+    vectors: np.ndarray  # the teacher's; NaN for fully labelled passages, which it need not read
 
 
 def train_teacher(base: Base, public: Sequence[Example], corpus: Path) -> Base:
@@ -45,9 +47,10 @@ def train_teacher(base: Base, public: Sequence[Example], corpus: Path) -> Base:
 
 def teach(teacher: Base, public: Sequence[Example], data: Path, corpus: Path) -> Lessons:
     """The teacher fills in every label that a source leaves unknown."""
-    mixed = labelled_mix(public, corpus, copies=2, scale=0.3, seed=1)
-    written = [example for example in mixed if example.source == SOURCE]
-    others = [example for example in mixed if example.source != SOURCE] + unlabelled(data, 0.6, 1)
+    mixed = labelled_mix(public, corpus, copies=1, scale=0.2, seed=1)
+    complete = [example for example in mixed if example.source in _FULLY_LABELLED]
+    others = [example for example in mixed if example.source not in _FULLY_LABELLED]
+    others += unlabelled(data, 0.1, 1)
     groups = _translations(data)
     logits, vectors = predict(
         teacher.model, teacher.tokenizer, _texts(others + [group[0] for group in groups])
@@ -57,8 +60,8 @@ def teach(teacher: Base, public: Sequence[Example], data: Path, corpus: Path) ->
         len(others) + i for i, group in enumerate(groups) for _ in group
     ]
     taught = filled_in(others + [example for group in groups for example in group], logits[rows])
-    unread = np.full((len(written), vectors.shape[1]), np.nan, np.float32)
-    return Lessons(taught + written, np.concatenate([vectors[rows], unread]))
+    unread = np.full((len(complete), vectors.shape[1]), np.nan, np.float32)
+    return Lessons(taught + complete, np.concatenate([vectors[rows], unread]))
 
 
 def train_student(teacher: Base, lessons: Lessons) -> Base:
@@ -72,7 +75,7 @@ def train_student(teacher: Base, lessons: Lessons) -> Base:
         student.tokenizer,
         _texts(examples),
         targets,
-        Schedule(1.4e-4),
+        Schedule(1.4e-4, frozen_layers=2),
         lessons.vectors,
     )
     return student

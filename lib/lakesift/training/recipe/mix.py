@@ -11,8 +11,9 @@ from lakesift.training.examples import Example, fold_of
 from lakesift.training.recipe.cells import cell_examples
 from lakesift.training.recipe.corpus import read_passages
 from lakesift.training.recipe.data import sample
+from lakesift.training.recipe.relabelled import RELABELLED
 
-# Sized so that the teacher trains in about half an hour on one core.
+# Sized so that the teacher trains in under an hour on one core with bfloat16.
 SHARES = {
     "reddit": 17_000,
     "germeval2014": 5000,
@@ -45,12 +46,15 @@ def in_validation(group: str) -> bool:
 def labelled_mix(
     public: Sequence[Example], corpus: Path, copies: int, scale: float = 1.0, seed: int = 0
 ) -> list[Example]:
-    """`copies` of the written passages, each with other names, and `scale` times the shares."""
+    """`copies` of the written passages, each with other names, and `scale` times the shares.
+
+    The relabelled sentences are few and real, so all of them are used.
+    """
     by_source = defaultdict(list)
     for example in public:
         if not in_validation(example.group) and len(example.text) <= 400:
             by_source[example.source].append(example)
-    mixed = cell_examples(int(1500 * scale), seed)
+    mixed = cell_examples(int(1500 * scale), seed) + by_source[RELABELLED]
     for source, share in SHARES.items():
         mixed += sample(by_source[source], int(share * scale), seed)
     for copy in range(copies):

@@ -31,10 +31,10 @@ _HOLISTIC_AXES = {
 
 
 def public_examples(data: Path) -> list[Example]:
-    return [*_names(data), *_nobody(data), *_records(data), *_topics(data)]
+    return [*name_examples(data), *_nobody(data), *_records(data), *_topics(data)]
 
 
-def _names(data: Path) -> Iterator[Example]:
+def name_examples(data: Path) -> Iterator[Example]:
     for source in ("germeval2014", "broad_twitter", "wnut17", "wikigold", "presidio_synth"):
         for row in training_rows(data, f"documents/train/{source}_*"):
             if "@" in row["text"] and source in ("broad_twitter", "wnut17"):

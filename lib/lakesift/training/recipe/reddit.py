@@ -7,12 +7,13 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from transformers import AutoModel, AutoTokenizer
 
+from lakesift.training.encoder import mixed_precision
 from lakesift.training.examples import NO_FACT, NO_TOPIC, Example, fold_of
 from lakesift.training.recipe.data import Row, sample, training_rows
 
 JUDGE = "sentence-transformers/all-MiniLM-L6-v2"
 _CLASSES = ("other", "politics", "health", "religion", "sexuality")
-_ROWS = {"sentences": 9000, "titles": 5000, "posts": 1000}  # a class
+_ROWS = {"sentences": 2800, "titles": 2200, "posts": 200}  # a class
 _FOLDS = 4
 
 
@@ -59,13 +60,12 @@ def _relabel(row: Row, belief: np.ndarray) -> Example | None:
 @torch.inference_mode()
 def _embed(texts: list[str]) -> np.ndarray:
     tokenizer, model = AutoTokenizer.from_pretrained(JUDGE), AutoModel.from_pretrained(JUDGE)
-    model = model.to(torch.bfloat16).eval()
     vectors = np.zeros((len(texts), model.config.hidden_size), np.float32)
     order = np.argsort([len(ids) for ids in tokenizer(texts)["input_ids"]], kind="stable")
     for batch in np.array_split(order, max(1, len(texts) // 64)):
         inputs = tokenizer([texts[i] for i in batch], padding=True, return_tensors="pt")
-        summed = (model(**inputs).last_hidden_state.float() * inputs.attention_mask[..., None]).sum(
-            1
-        )
+        with mixed_precision(torch.device("cpu")):
+            states = model(**inputs).last_hidden_state.float()
+        summed = (states * inputs.attention_mask[..., None]).sum(1)
         vectors[batch] = torch.nn.functional.normalize(summed).numpy()
     return vectors * 3
