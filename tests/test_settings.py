@@ -21,7 +21,12 @@ def test_a_file_is_read_in_any_common_encoding(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("policy: linked\nexclude: *.log\n", "near line 2"), ("- policy\n", "name: value")],
+    [
+        ("policy: linked\nexclude: *.log\n", "near line 2"),
+        ("- policy\n", "name: value"),
+        ("exclude: hr/\npolicy: linked\nexclude: tmp/\n", "Line 3 .* repeats"),
+        ("run:\n  max_time: 6:00\n", "max_time"),
+    ],
 )
 def test_a_malformed_file_says_where(tmp_path, content, message):
     (tmp_path / "s.yaml").write_text(content)
@@ -34,3 +39,9 @@ def test_replace_merges_groups_and_ignores_none():
     changed = settings.replace(policy=None, s3={"endpoint_url": "http://127.0.0.1:9000"})
     assert (changed.policy, changed.s3.region) == ("cautious", "eu-west-1")
     assert changed.s3.endpoint_url == "http://127.0.0.1:9000"
+
+
+def test_dates_and_leading_zeros_stay_text(tmp_path):
+    (tmp_path / "s.yaml").write_text("detection:\n  allow: [1980-02-30, 01715550123]\n")
+    expected = Settings(detection={"allow": ["1980-02-30", "01715550123"]})
+    assert Settings.from_yaml(tmp_path / "s.yaml") == expected

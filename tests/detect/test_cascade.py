@@ -12,6 +12,7 @@ import pytest
 
 import lakesift
 from lakesift import Settings, UsageError
+from lakesift.detect.candidates import MAX_BUDGET
 from lakesift.detect.combine import combine
 from lakesift.detect.decide import spread_of
 from lakesift.detect.detector import Detector
@@ -145,7 +146,8 @@ def test_what_a_screen_keeps_does_not_grow_with_the_document():
         for block in range(blocks):
             screen.feed(TextBlock(text, 1 + 5000 * block))
         screened = screen.finish()
-        sizes.append(len(pickle.dumps((screened.candidates, screened.tally.hits))))
+        assert len(screened.candidates) <= 3 * MAX_BUDGET
+        sizes.append(len(pickle.dumps(screened.tally.hits)))
         (verdict,) = detector.judge([screened])
         assert verdict.tag_counts["online-id"] == 2500 * blocks
         assert sum(finding.tag == "online-id" for finding in verdict.findings) == 50

@@ -8,7 +8,7 @@ import pytest
 from lakesift import RunSummary, Settings, UsageError
 from lakesift.results.folder import TABLES
 from lakesift.results.reviews import Review, append_reviews
-from lakesift.results.runs import read_runs, record_run, settings_json
+from lakesift.results.runs import read_runs, record_run, settings_json, unreported_run_ids
 from lakesift.results.schema import DOCUMENTS, RUNS
 from lakesift.results.tally import tally
 from lakesift.words import MEMBERS_UNREAD
@@ -98,7 +98,7 @@ def test_totals_count_files_under_the_sources(results):
         {"path": "/a/dir", "row_type": "folder", "status": "unreadable"},
         {"path": "/ab/3", "tier": "personal"},
     )
-    counts = tally(results, ["/a"], "now")
+    counts = tally(results, ["/a"], ["now"])
     assert (counts.tiers, counts.tags) == ({"sensitive": 1}, {"name": 1})
     assert counts.statuses == {"ok": 1, "corrupt": 1}
     assert counts.fail_on == {"sensitive": 2, "new-sensitive": 1, "personal": 2, "unread": 2}
@@ -112,8 +112,8 @@ def test_exempt_formats_do_not_count_as_unread_even_inside_an_archive(results):
         {"path": "/a/2", "format": "zip", "status": "partial", "status_detail": MEMBERS_UNREAD},
         {"path": "/a/2", "member": "m", "row_type": "member"} | video,
     )
-    assert tally(results, ["/a"], "now").fail_on["unread"] == 2
-    assert tally(results, ["/a"], "now", ["mp4"]).fail_on["unread"] == 0
+    assert tally(results, ["/a"], ["now"]).fail_on["unread"] == 2
+    assert tally(results, ["/a"], ["now"], ["mp4"]).fail_on["unread"] == 0
 
 
 def test_the_latest_review_outranks_the_tier(results):
@@ -132,7 +132,7 @@ def test_the_latest_review_outranks_the_tier(results):
     append_reviews(results, [review("non_personal", 2, "h1"), review("personal", 1, "h2")])
     append_reviews(results, [review("sensitive", 1, "h1"), review(None, 2, "h2")])
     append_reviews(results, [review("personal", 1, path=f"/a/{n}") for n in ("unhashed", "lapsed")])
-    counts = tally(results, ["/a"], "now")
+    counts = tally(results, ["/a"], ["now"])
     assert (counts.fail_on["sensitive"], counts.fail_on["personal"]) == (1, 2)
     corrections = pa.Table.from_batches(counts.corrections).to_pylist()
     assert {row["path"]: row["reviewed_tier"] for row in corrections} == {
@@ -140,3 +140,13 @@ def test_the_latest_review_outranks_the_tier(results):
         "/a/undone": None,
         "/a/unhashed": "personal",
     }
+
+
+def test_a_broken_runs_finds_are_new_to_the_next_run_over_its_sources():
+    def run(name, state, source="/a"):
+        return RunSummary(name, [source], NOW, state=state)
+
+    now = run("now", "running")
+    runs = [run("1", "failed"), run("2", "succeeded"), run("3", "failed")]
+    runs += [run("4", "succeeded", "/b"), now]
+    assert unreported_run_ids(runs, now) == ["3", "now"]

@@ -23,6 +23,12 @@ def passing(tier=None, status="unreadable", version="v1", **more):
     return row(tier, status, True, version, **more)
 
 
+def found(tag):
+    tags = ["name", tag]
+    counts, findings = dict.fromkeys(tags, 1), [{"tag": each} for each in tags]
+    return {"tags": tags, "tag_counts": counts, "findings": findings}
+
+
 CLEAN, PERSONAL, SENSITIVE = row("non_personal"), row("personal"), row("sensitive")
 ARCHIVE = {"": SENSITIVE, "a": SENSITIVE, "b": CLEAN}
 FOLDED = {"status_detail": MEMBERS_UNREAD}
@@ -72,6 +78,26 @@ CASES = {
         {"": passing(None, "partial", "v2", **FOLDED), "z": passing(None, "timeout", "v2")},
         {"": "sensitive", "z": "sensitive", "z!/a": "sensitive"},
     ),
+    "the sensitive member has gone, and one that never was read still fails": (
+        {"": passing("sensitive", "partial", **FOLDED), "a": SENSITIVE, "b": passing()},
+        {"": passing(None, "partial", "v2", **FOLDED), "b": passing(version="v2")},
+        {"": None, "b": None},
+    ),
+    "half read, something else found": (
+        {"": SENSITIVE | found("health")},
+        {"": passing("sensitive", "partial", "v2") | found("criminal")},
+        {"": "sensitive"},
+    ),
+    "half read for the second time": (
+        {"": row("sensitive", "partial", kept_version="v1", kept_status="ok")},
+        {"": row("personal", "partial")},
+        {"": "sensitive"},
+    ),
+    "new version, pending and then a lasting failure": (
+        {"": passing("sensitive", "pending", "v2", kept_version="v1", kept_status="ok")},
+        {"": row(None, "corrupt", version="v2")},
+        {"": None},
+    ),
     "a file becomes a folder": (
         ARCHIVE,
         {"": passing(version=None, row_type="folder")},
@@ -118,6 +144,15 @@ def test_a_kept_verdict_shows_the_failure(merged):
     assert facts("lasting failure") == ("too_large", False, "h", "new", "old")
     assert facts("new version, passing failure") == ("unreadable", True, None, "old", "old")
     assert merged["passing failure"][""]["tags"] == TAGS["sensitive"]
+
+
+def test_a_kept_verdict_names_its_read_and_gains_the_new_findings(merged):
+    kept = merged["half read, something else found"][""]
+    assert (kept["version"], kept["kept_version"], kept["kept_status"]) == ("v2", "v1", "ok")
+    tags = ["name", "health", "criminal"]
+    assert kept["tags"] == [finding["tag"] for finding in kept["findings"]] == tags
+    assert dict(kept["tag_counts"]) == dict.fromkeys(tags, 1)
+    assert merged["a full read wins"][""]["kept_version"] is None
 
 
 def test_retention_counts_from_a_files_replacement_and_clears_a_crashs_leftovers(tmp_path):

@@ -42,8 +42,10 @@ def test_followed_links_do_not_loop(tmp_path):
     (lake / "out").symlink_to("../other")
     (lake / "broken").symlink_to("nowhere")
     (tmp_path / "other/back").symlink_to("../lake")
-    expected = [("a", "file"), ("broken", "special"), ("out/b", "file")]
+    expected = [("a", "file"), ("broken", "unknown"), ("out/b", "file")]
     assert listed(lake, walk_of(lake, follow_symlinks=True)) == expected
+    # It may stand for a folder of included files, whose rows must not be taken for vanished.
+    assert listed(lake, walk_of(lake, follow_symlinks=True, include="*.txt")) == [expected[1]]
 
 
 def test_a_folder_that_cannot_be_listed_gets_an_entry(tmp_path):

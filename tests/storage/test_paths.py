@@ -80,5 +80,11 @@ def test_globs(glob, hits, misses):
 def test_any_glob_compiles_and_matches_itself():
     rng = random.Random(2)
     for _ in range(2000):
-        glob = "".join(rng.choices("a*?[]!^-\\(.+", k=rng.randint(1, 8)))
+        glob = "".join(rng.choices("a*?[]!^-\\(.+", k=rng.randint(1, 8))).lstrip("!") or "a"
         assert matches(compile_globs([glob], "/lake"), glob)
+
+
+def test_a_negated_glob_is_refused():
+    with pytest.raises(UsageError, match="cannot be negated"):
+        compile_globs(["!*.jpg"], "/lake")
+    assert matches(compile_globs(["**/!old"], "/lake"), "!old/a.txt")

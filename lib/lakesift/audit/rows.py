@@ -90,6 +90,8 @@ class Row:
             "model_version": self.model_version,
             "run_id": run_id,
             "scanned_at": self.scanned_at,
+            "kept_version": None,
+            "kept_status": None,
         }
 
 

@@ -30,7 +30,7 @@ def print_summary(run: RunSummary, results: str) -> None:
     _counts("Status", ((s, run.status_counts[s]) for s in STATUSES if s in run.status_counts))
     say()
     if run.state == "incomplete":
-        say("The time ran out. The same command carries on with the pending files.")
+        say("The time ran out. Run it again, without --full, to carry on with the pending files.")
     if not run.listing_complete:
         say(f"{_UNLISTED} See the rows with row_type = 'folder'.")
     say("Try next, in Spark SQL:")

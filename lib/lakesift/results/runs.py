@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -53,6 +54,17 @@ def read_runs(results: Results) -> list[RunSummary]:
         for row in results.read("runs").to_pylist()
     ]
     return sorted(runs, key=lambda run: run.started_at)
+
+
+def unreported_run_ids(runs: Sequence[RunSummary], run: RunSummary) -> list[str]:
+    """The runs whose finds are new to this one: itself, and those that broke off before it."""
+    ids: list[str] = []
+    for earlier in runs:
+        if earlier.state == "failed":
+            ids.append(earlier.run_id)
+        elif earlier.run_id != run.run_id and {*earlier.sources} == {*run.sources}:
+            ids.clear()
+    return [*ids, run.run_id]
 
 
 def record_run(results: Results, run: RunSummary) -> RunSummary:

@@ -84,6 +84,8 @@ DOCUMENTS = pa.schema(
         ("model_version", _TEXT, "Changes with anything that can change a verdict."),
         ("run_id", _TEXT, "The run that last read the file, or tried to."),
         ("scanned_at", _TIME, "When it did."),
+        ("kept_version", _TEXT, "If that read failed and an earlier verdict stays: its version."),
+        ("kept_status", _TEXT, "And the status of the read that the verdict is from."),
     )
 )
 

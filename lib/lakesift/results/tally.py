@@ -32,8 +32,12 @@ class Tally:
 
 
 def tally(
-    results: Results, sources: Sequence[str], run_id: str, exempt_formats: Sequence[str] = ()
+    results: Results,
+    sources: Sequence[str],
+    run_ids: Sequence[str],
+    exempt_formats: Sequence[str] = (),
 ) -> Tally:
+    """A tier is new if one of `run_ids` gave it."""
     reviews = Reviews(results)
     counts = Tally()
     for batch in results.batches("documents", _COLUMNS):
@@ -48,7 +52,7 @@ def tally(
         counts.tiers.update(_counted(files["tier"]))
         counts.statuses.update(_counted(files["status"]))
         counts.tags.update(_counted(files["tags"].flatten()))
-        counts.fail_on.update(_tripping(rows, run_id, exempt_formats))
+        counts.fail_on.update(_tripping(rows, run_ids, exempt_formats))
     return counts
 
 
@@ -61,9 +65,11 @@ def _counted(values: pa.Array) -> dict[str, int]:
     return {row["values"]: row["counts"] for row in values.drop_null().value_counts().to_pylist()}
 
 
-def _tripping(rows: pa.RecordBatch, run_id: str, exempt_formats: Sequence[str]) -> dict[str, int]:
+def _tripping(
+    rows: pa.RecordBatch, run_ids: Sequence[str], exempt_formats: Sequence[str]
+) -> dict[str, int]:
     sensitive = pc.equal(rows["in_force"], "sensitive")
-    new = pc.equal(rows["tier_changed_run_id"], run_id)
+    new = pc.is_in(rows["tier_changed_run_id"], pa.array(run_ids, pa.string()))
     # A container that is partial only for its members' sake leaves the answer to their rows.
     excused = (
         pc.is_in(rows["status"], pa.array(FULLY_READ)),

@@ -3,15 +3,14 @@
 import difflib
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Literal, get_args
 
-import yaml
 from pydantic import BaseModel, ValidationError, field_validator
 
 from lakesift.errors import UsageError
 from lakesift.settings.base import Section
 from lakesift.settings.detection import Detection
+from lakesift.settings.file import read_settings
 from lakesift.settings.reading import Formats, Limits, Ocr
 from lakesift.settings.running import S3, Run, Spark
 from lakesift.words import Depth, Policy
@@ -55,23 +54,7 @@ class Settings(Section):
     @classmethod
     def from_yaml(cls, path: str | os.PathLike[str]) -> "Settings":
         """Read a settings file, and report all of its errors at once."""
-        try:
-            values = yaml.safe_load(_decode(Path(path).read_bytes()))
-        except OSError as error:
-            raise UsageError(
-                f"Cannot read the settings file {path}: {error.strerror}. Check the path."
-            ) from None
-        except yaml.YAMLError as error:
-            mark = getattr(error, "problem_mark", None)
-            place = f" near line {mark.line + 1}" if mark else ""
-            raise UsageError(
-                f"{path} is not valid YAML{place}. Indent with spaces, and put patterns and globs "
-                "in single quotes."
-            ) from None
-        if not isinstance(values, dict | None):
-            raise UsageError(f"{path} must hold settings as `name: value`, one a line.")
-        # A group whose entries are all commented out reads as null.
-        return cls(**{str(k): v for k, v in (values or {}).items() if v is not None})
+        return cls(**read_settings(path))
 
     def replace(self, **changes: Any) -> "Settings":
         """A validated copy. None changes nothing, and a dict is merged into its group."""
@@ -82,16 +65,6 @@ class Settings(Section):
             elif change is not None:
                 values[name] = change
         return Settings(**values)
-
-
-def _decode(data: bytes) -> str | bytes:
-    """YAML's reader knows UTF-8 and UTF-16; older Windows editors save neither."""
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return data
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def _describe(problem: Mapping[str, Any]) -> str:

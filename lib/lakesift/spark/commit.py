@@ -15,7 +15,9 @@ from lakesift.words import FULLY_READ, MEMBERS_UNREAD, TIERS
 
 # In the conditions below, `old` is the table's row and `new` the one that was just made.
 _SAME_ROW = "old.path = new.path AND old.member = new.member"
-_SAME_VERSION = "(old.version <=> new.version AND new.status != 'changed')"
+# The read that the old verdict is from.
+_OLD_VERSION, _OLD_STATUS = (f"coalesce(old.kept_{n}, old.{n})" for n in ("version", "status"))
+_SAME_VERSION = f"({_OLD_VERSION} <=> new.version AND new.status != 'changed')"
 _HAD_FINDINGS = "coalesce(old.tier != 'non_personal', false)"
 _OLD_RANK, _NEW_RANK = (
     f"coalesce(array_position(array{TIERS}, {side}.tier), 0)" for side in ("old", "new")
@@ -26,11 +28,14 @@ _FINDS_LESS = (
 )
 # A read that failed leaves the earlier verdict standing in two cases. Nothing was read of a version
 # that had been judged. Or findings would be lost, to a passing failure or to a worse read.
+# A container's failure is its members', so it keeps its verdict only for the sake of theirs.
 _KEEPS_VERDICT = f"""
-    new.status NOT IN {FULLY_READ} AND new.row_type = old.row_type AND (
+    new.status NOT IN {FULLY_READ} AND new.row_type = old.row_type
+    AND (new.hides_findings OR NOT startswith(coalesce(new.status_detail, ''), '{MEMBERS_UNREAD}'))
+    AND (
         ({_SAME_VERSION} AND old.tier IS NOT NULL AND new.tier IS NULL AND new.status != 'partial')
         OR ({_HAD_FINDINGS} AND {_FINDS_LESS}
-            AND (new.retryable OR ({_SAME_VERSION} AND old.status IN {FULLY_READ})))
+            AND (new.retryable OR ({_SAME_VERSION} AND {_OLD_STATUS} IN {FULLY_READ})))
     )"""
 # Likewise for the members that such a read did not reach.
 _KEEPS_MEMBER = f"""
@@ -45,7 +50,21 @@ _ABOUT_THE_ATTEMPT = (
     *("dataset", "modified_at", "version", "owner"),
     *("status", "retryable", "status_detail", "run_id", "scanned_at"),
 )
+# What the failed read did find is added to the verdict that stays.
+_ADDED = {
+    "tags": "array_union(old.tags, new.tags)",
+    "tag_counts": (
+        "map_concat(old.tag_counts, map_filter(new.tag_counts, "
+        "(tag, n) -> NOT array_contains(map_keys(old.tag_counts), tag)))"
+    ),
+    "findings": (
+        "concat(old.findings, filter(new.findings, f -> NOT array_contains(old.tags, f.tag)))"
+    ),
+}
 _WHEN_KEPT = {name: f"new.{name}" for name in _ABOUT_THE_ATTEMPT} | {
+    **{name: f"coalesce({both}, old.{name})" for name, both in _ADDED.items()},
+    "kept_version": _OLD_VERSION,
+    "kept_status": _OLD_STATUS,
     "size_bytes": "coalesce(new.size_bytes, old.size_bytes)",
     "content_hash": f"if({_SAME_VERSION}, old.content_hash, new.content_hash)",
     "reviewed_tier": f"if({_SAME_VERSION}, old.reviewed_tier, NULL)",
@@ -69,9 +88,15 @@ def merge_rows(spark: SparkSession, work: Work, parts: Sequence[str]) -> None:
     """Replaces files' rows and their members' together."""
     rows = work.frame(spark, parts, DOCUMENTS)
     documents = spark.read.format("delta").load(uri(work.results.path("documents")))
+    members = documents.where(F.col("member") != "")
+    hidden = (
+        members.where(F.col("tier") != "non_personal")
+        .join(rows.where(_CUT_SHORT), ["path", "member"], "left_semi")
+        .select("path", F.lit(True).alias("hides_findings"))
+        .distinct()
+    )
     stale_members = (
-        documents.where(F.col("member") != "")
-        .select("path", "member", "version", "tier")
+        members.select("path", "member", "version", "kept_version", "tier")
         .join(rows.where(F.col("member") == "").select("path"), "path", "left_semi")
         .join(rows.select("path", "member"), ["path", "member"], "left_anti")
         .alias("old")
@@ -82,7 +107,7 @@ def merge_rows(spark: SparkSession, work: Work, parts: Sequence[str]) -> None:
     values = ", ".join(f"new.{name}" for name in DOCUMENTS.names)
     _merge(
         work,
-        rows.unionByName(stale_members, allowMissingColumns=True),
+        rows.join(hidden, "path", "left").unionByName(stale_members, allowMissingColumns=True),
         f"""ON {_SAME_ROW}
         WHEN MATCHED AND new.stale THEN DELETE
         WHEN MATCHED AND {_KEEPS_VERDICT} THEN UPDATE SET {_assignments(_WHEN_KEPT)}

@@ -79,7 +79,7 @@ def _earlier(documents: DataFrame, scope: Scope) -> DataFrame:
     under_a_source = reduce(
         or_, ((path == s.path) | path.startswith(paths.as_prefix(s.path)) for s in scope.sources)
     )
-    names = ("row_type", "version", "status", "retryable", "tier", "model_version", "run_id")
+    names = ("row_type", "version", "status", "retryable", "model_version", "run_id")
     return documents.where((F.col("member") == "") & under_a_source).select(
         "path", *(F.col(name).alias(f"earlier_{name}") for name in names)
     )
@@ -90,7 +90,7 @@ def _due(listed: DataFrame, earlier: DataFrame, run: Run, model_version: str) ->
         return F.col(f"earlier_{name}")
 
     pending = was("status") == "pending"
-    changed = ~F.col("version").eqNullSafe(was("version")) | (pending & was("tier").isNull())
+    changed = ~F.col("version").eqNullSafe(was("version")) | pending
     # A retry of a full run need not repeat what its earlier attempts finished.
     forced = F.lit(run.full) & ~was("run_id").eqNullSafe(F.lit(run.id))
     outdated = ~was("model_version").eqNullSafe(model_version) | forced
@@ -98,8 +98,8 @@ def _due(listed: DataFrame, earlier: DataFrame, run: Run, model_version: str) ->
         F.when(F.col("kind").isNull(), _VANISHED)
         .when(was("row_type").isNull(), int(Need.NEW))
         .when(changed, int(Need.CHANGED))
-        .when(was("retryable") & ~pending, int(Need.RETRY))
-        .when(outdated | was("retryable"), int(Need.OUTDATED))
+        .when(was("retryable"), int(Need.RETRY))
+        .when(outdated, int(Need.OUTDATED))
     )
     return (
         listed.join(earlier, "path", "full_outer")

@@ -11,7 +11,13 @@ from pyspark.sql import SparkSession
 
 from lakesift.errors import LakesiftError
 from lakesift.results.lease import Lease
-from lakesift.results.runs import RunSummary, record_run, settings_json
+from lakesift.results.runs import (
+    RunSummary,
+    read_runs,
+    record_run,
+    settings_json,
+    unreported_run_ids,
+)
 from lakesift.results.tally import tally
 from lakesift.settings import Settings
 from lakesift.spark import commit
@@ -169,7 +175,8 @@ class _Scan:
     def _count(self) -> None:
         run = self._run
         exempt = run.settings.formats.exempt_from_unread
-        counts = tally(run.results, run.sources, run.run_id, exempt)
+        run_ids = unreported_run_ids(read_runs(run.results), self._summary)
+        counts = tally(run.results, run.sources, run_ids, exempt)
         if counts.corrections:
             self._lease.check()
             commit.copy_reviews(self._spark, self._work, counts.corrections)

@@ -22,6 +22,11 @@ def matches(pattern: re.Pattern[str], relative_path: str) -> bool:
 
 
 def _translate(glob: str, source: str) -> str:
+    if glob.startswith("!"):
+        raise UsageError(
+            f"The glob {glob!r} cannot be negated. Use --include and --exclude, or put **/ before "
+            "a name that starts with an exclamation mark."
+        )
     body = unicodedata.normalize("NFC", re.sub(r"^s3a://", "s3://", glob))
     root = unicodedata.normalize("NFC", as_prefix(source))
     if body.startswith(root):

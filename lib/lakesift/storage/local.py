@@ -103,9 +103,10 @@ def _examine(child: os.DirEntry[bytes], follow_symlinks: bool) -> Entry | Folder
             return Folder(path)
         if not (follow_symlinks and child.is_symlink()):
             return _entry(path, child.stat(follow_symlinks=False))
-        if not os.path.exists(child.path):
-            return Entry(path, kind="special", problem="A symbolic link that leads nowhere.")
-        target = child.stat()
+        try:
+            target = child.stat()
+        except FileNotFoundError:  # perhaps to a share that is not mounted, whose rows must stay
+            return Entry(path, kind="unknown", problem="A symbolic link that leads nowhere.")
         if not stat.S_ISDIR(target.st_mode):
             return _entry(path, target)
         return None if _leads_back(child.path, target) else Folder(path)

@@ -147,7 +147,7 @@ class Walk:
         for entry in entries:
             self._seen += 1
             self.occupied.add(source.path)
-            if source.admits(entry.path, entry.kind == "folder"):
+            if source.admits(entry.path, entry.kind in ("folder", "unknown")):
                 yield entry
             elif entry.kind != "folder":
                 self.excluded += 1
