@@ -18,8 +18,10 @@ from lakesift.storage.records import Entry, Folder, Store
 from lakesift.storage.stores import Stores
 
 _BY_EXTENSION: dict[str, Format] = {".csv": "csv", ".tsv": "csv", ".parquet": "parquet"}
+# Parquet in any subfolder but a partition's is another table, as in a warehouse's folder.
 _PART_OF_A_TABLE = re.compile(
-    r"^_delta_log/|\.(parquet|crc)$|(^|/)(_SUCCESS|_(started|committed)_\w+|deletion_vector_.*)$"
+    r"_delta_log/.*|(_change_data/)?([^/=]+=[^/]*/)*"
+    r"([^/]*\.(parquet|crc)|_SUCCESS|_(started|committed)_\w+|deletion_vector_[^/]*)"
 )
 
 
@@ -64,10 +66,10 @@ def _require_room(target: Target) -> None:
     if any(isinstance(entry, Entry) and entry.kind != "file" for entry in found):
         raise UsageError(f"{target.path} is a pipe or device. Give --out a file or a folder.")
     names = [f.path[len(target.path) + 1 :] for f in target.store.files(target.path)]
-    if not all(map(_PART_OF_A_TABLE.search, names)):
+    if not all(map(_PART_OF_A_TABLE.fullmatch, names)):
         raise UsageError(
-            f"{target.path} already exists and holds files that are no part of a table, so not "
-            "even --overwrite replaces it. Give --out a new place."
+            f"{target.path} already exists and holds files that are no part of a single table, "
+            "so not even --overwrite replaces it. Give --out a new place."
         )
     if (names or any(not isinstance(entry, Folder) for entry in found)) and not target.overwrite:
         raise UsageError(
