@@ -49,6 +49,7 @@ def table(staff, tmp_path):
         ({"model_version": "old"}, "The scan is outdated"),
         ({"path": "/elsewhere.csv"}, "has no row for"),
         ({"columns": []}, "tagged no column"),
+        ({"columns": [PAY | {"name": None}]}, "no header"),
         ({"columns": [PAY | {"name": "wage"}]}, "that the table lacks"),
     ],
 )
@@ -67,9 +68,13 @@ def test_a_changed_file_outdates_the_scan(table, tmp_path, refusal):
 def test_a_delta_table_is_judged_by_its_current_files(staff, tmp_path, refusal):
     table = tmp_path / "table"
     write_deltalake(table, staff, partition_by="years")
-    results = audit(tmp_path, table, [{"position": 5, "name": None, "tags": ["health"]}])
+    named = {"position": 1, "name": "id", "tags": ["id-number"]}
+    results = audit(tmp_path, table, [named, {"position": 5, "name": None, "tags": ["health"]}])
     found = tagged_columns(results, find_source(str(table), results.stores))
-    assert found == {Tagged("salary", frozenset(["health"]), name_is_personal=True)}
+    assert found == {
+        Tagged("id", frozenset(["id-number"])),
+        Tagged("salary", frozenset(["health"]), name_is_personal=True),
+    }
     write_deltalake(table, staff, mode="append")
     assert "has no row for" in refusal(table, tmp_path / "out", from_scan=results.root)
 

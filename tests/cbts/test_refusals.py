@@ -86,3 +86,46 @@ def test_a_header_is_found_in_any_layout(separator, encoding, above):
 def test_an_encoding_that_shows_late_is_found():
     data = ("name,age\n" + "Ida,30\n" * 100_000 + "Jürgen,41\n").encode("cp1252")
     assert find_layout(io.BytesIO(data), "t.csv", None, alone=True).encoding == "cp1252"
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("sales/part-0.parquet", "no part of"),
+        ("sales/_SUCCESS", "no part of"),
+        ("year=2020/sales/part-0.parquet", "no part of"),
+        ("env=prod/_delta_log/0.checkpoint.parquet", "no part of"),
+        ("year=2020/day=/.part-0.parquet.crc", "add --overwrite"),
+        ("_change_data/year=2020/cdc-0.parquet", "add --overwrite"),
+        ("_delta_log/_commits/0.json", "add --overwrite"),
+    ],
+)
+def test_tables_in_subfolders_are_never_replaced(table, tmp_path, refusal, name, message):
+    (tmp_path / "wh" / name).parent.mkdir(parents=True)
+    (tmp_path / "wh" / name).write_text("x")
+    overwrite = message == "no part of"
+    assert message in refusal(table, tmp_path / "wh", private="salary", overwrite=overwrite)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ida Roth,roth@example.org\nJo Lang,lang@example.org\n",
+        "Ida Roth;Bonn;5200,50\nJo Lang;Ulm;NA\nEva Alt;Kiel;4100\n",
+        "Ida Roth,2019,2020\nJo Lang,2004,2011\n",
+        "Ida Roth,2000\nJo Lang,5200\n",
+        "Ida Roth,14.03.1981\nJo Lang,02.06.1964\n",
+    ],
+)
+def test_somebodys_row_is_not_taken_for_the_header(table, tmp_path, refusal, content):
+    table.write_text(content)
+    message = refusal(table, tmp_path / "out", private="Ida")
+    assert "no header" in message and "roth" not in message.lower()
+
+
+@pytest.mark.parametrize(
+    "header", ["branch,2020,2021,note", "id,2015,2020,x", "name,400,410,420", "a,q1,q2,mAP@0.5"]
+)
+def test_numbers_may_head_columns(header):
+    data = f"{header}\nUlm,5200,31.5,7\nKiel,4100,28.0,9\n".encode()
+    assert ",".join(find_layout(io.BytesIO(data), "t.csv", None, alone=True).names) == header

@@ -53,6 +53,13 @@ def tagged_columns(results: Results, source: Source) -> set[Tagged]:
         raise UsageError(
             f"The scan in {results.root} has no row for {min(unseen)}. {_again(results)}"
         )
+    if tagged and all(column.name_is_personal for column in tagged):
+        # The names of the other columns may then be somebody's values too.
+        raise UsageError(
+            f"The scan has a name for none of the columns that it tagged, so {source.path} seems "
+            "to have no header. Give its columns names that are no personal data, and scan again. "
+            "If it has such names, use --private in place of --from-scan."
+        )
     return tagged
 
 

@@ -9,7 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import IO, cast
 
 from pyspark.sql import Column, DataFrame, DataFrameReader
@@ -18,12 +18,15 @@ from pyspark.sql import functions as F
 from lakesift.errors import LakesiftError, UsageError
 from lakesift.extract.data.dialect import Dialect, find_dialect
 from lakesift.extract.encoding import detect_encoding
+from lakesift.extract.labels import is_label
 from lakesift.storage.paths import extension_of
 
 _HEAD_BYTES = 1 << 18
 _SEARCH_BYTES = 1 << 25  # how far to look for a first letter that shows the encoding
 _EXCEL_HINT = re.compile(r'"?sep=."?\n', re.I)
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*")
+_YEAR = re.compile(r"(19|20)\d\d")
+_EMAIL = re.compile(r"\w@[\w.-]{1,200}\.[^\W\d]{2}")
 _UNICODE = {
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8",
@@ -63,8 +66,11 @@ def find_layout(file: IO[bytes], path: str, encoding: str | None, alone: bool) -
     hinted = int(bool(_EXCEL_HINT.match(text)))
     titles = next((i for i in range(hinted, len(rows)) if not _is_title(rows[i], width)), 0)
     cells = [cell.strip() for cell in rows[titles]]
-    if all(_NUMBER.fullmatch(cell) for cell in cells if cell):
-        raise UsageError(f"{path} has no header. Add a first line that names the columns.")
+    if _is_data(cells, rows[titles + 1 :]):
+        raise UsageError(
+            f"{path} seems to have no header: its first row holds values. Add a line that names "
+            "the columns. If numbers are their names, put a letter before each, as in y2020."
+        )
     names = tuple(cell or f"column_{place}" for place, cell in enumerate(cells, 1))
     padded = len(cells) > 1 and f"{dialect.separator} ".join(cells) in text.replace('"', "")
     return Layout(names, dialect, encoding, titles, line_feeds, padded)
@@ -126,6 +132,37 @@ def _is_title(row: Sequence[str], width: int) -> bool:
     if len(row) != width:
         return 2 * filled <= width
     return not filled or (filled == 1 and width > 2)  # spreadsheets pad a title with separators
+
+
+def _is_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Names are printed and released, so somebody's row must not pass for the header."""
+    if all(map(_NUMBER.fullmatch, filter(None, cells))) or any(map(_EMAIL.search, cells)):
+        return True
+    numbers = []
+    for place, cell in enumerate(cells):
+        column = [row[place].strip() for row in below if place < len(row)]
+        column = [value for value in column if re.search(r"\d", value)]
+        if not _NUMBER.fullmatch(cell):
+            # A date, a phone number or an IBAN has the pattern of those below it.
+            pattern = re.sub(r"\d", "0", cell)
+            if pattern.count("0") >= 6 and pattern in (re.sub(r"\d", "0", v) for v in column):
+                return True
+        elif _YEAR.fullmatch(cell) and 2 * len([*filter(_YEAR.fullmatch, column)]) > len(column):
+            return True
+        elif any(map(_NUMBER.fullmatch, column)):
+            numbers.append(cell)
+    return bool(numbers) and not _are_headings(numbers, any(map(is_label, cells)))
+
+
+def _are_headings(numbers: Sequence[str], beside_a_label: bool) -> bool:
+    """Years head a pivot table, and 0, 1, 2 or 400, 410, 420 a series of measurements."""
+    if not all(number.isdecimal() and len(number) < 10 for number in numbers):
+        return False
+    steps = {int(later) - int(earlier) for earlier, later in pairwise(numbers)}
+    even = len(steps) == 1 and 0 not in steps
+    if all(map(_YEAR.fullmatch, numbers)):
+        return beside_a_label or steps in ({1}, {-1}) or (even and len(numbers) > 2)
+    return even and len(numbers) > (2 if beside_a_label else 4)
 
 
 def read_csv(
