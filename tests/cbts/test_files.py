@@ -74,6 +74,15 @@ def test_csv_to_csv_keeps_every_other_cell_as_it_is(spark, staff, tmp_path):
         assert words in printed
 
 
+def test_kept_columns_keep_their_text_unless_plainly_whole(run, staff, tmp_path):
+    codes = {"icd": ["250.10", "250.1"], "lot": ["12E3", "7"], "grade": ["1", "-"]}
+    staff = staff.assign(**{name: cells * 30 for name, cells in codes.items()})
+    staff.to_csv(tmp_path / "in.csv", index=False)
+    out = tmp_path / "out.parquet"
+    run(tmp_path / "in.csv", out, private="salary", keep="id,icd,lot", label="grade")
+    assert_released(pd.read_parquet(out), staff)
+
+
 def test_parquet_as_pandas_writes_it(run, staff, tmp_path):
     staff["hired"] = pd.date_range("2020-01-01 08:30", periods=60)
     staff["ID"] = "x"

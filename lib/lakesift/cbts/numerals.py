@@ -93,6 +93,15 @@ def find_numerals(
     return settle_mark(shapes, mark, likely)
 
 
+def plainly_whole(frame: DataFrame, columns: Mapping[int, str]) -> set[int]:
+    """The text columns whose every cell would read the same as a long. `NA` and `-0` would not."""
+    if not columns:
+        return set()
+    plain = r"\A(?:0|-?[1-9][0-9]{0,14})\z"
+    others = frame.agg(*(F.count_if(~F.col(name).rlike(plain)) for name in columns.values()))
+    return {key for key, count in zip(columns, others.collect()[0], strict=True) if not count}
+
+
 def settle_mark(shapes: Mapping[int, Shape], mark: Mark | None, likely: Mark) -> Numerals:
     numerals = Numerals(shapes, likely, guessed=False)
     marks = Shape.POINT | Shape.COMMA

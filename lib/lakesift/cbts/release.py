@@ -12,7 +12,7 @@ from lakesift.cbts import disclosure
 from lakesift.cbts.advice import warnings_about
 from lakesift.cbts.aggregates import LABEL, SparkStatistics, number, substitute
 from lakesift.cbts.evaluation import Evaluation
-from lakesift.cbts.numerals import Mark, Numerals, find_numerals
+from lakesift.cbts.numerals import Mark, Numerals, find_numerals, plainly_whole
 from lakesift.cbts.options import DEFAULT_THRESHOLD, Method, Options
 from lakesift.cbts.plan import Recipe, make_plan
 from lakesift.cbts.report import Dropped, Substitute, TransformReport
@@ -111,7 +111,10 @@ def release(
 
     columns = {key: F.col(f"c{key}") for key in released}
     if type_numerals:
-        columns |= {key: numbers[key] for key in released if key in numbers}
+        # A key or a label is a code, whatever it looks like: 250.10 is not 250.1.
+        kept = {key: f"c{key}" for key in roles.keep if key in numbers}
+        codes = kept.keys() - plainly_whole(table.frame, kept)
+        columns |= {key: numbers[key] for key in released if key in numbers and key not in codes}
     columns |= {recipe.column: F.expr(substitute(recipe, moments)) for recipe in recipes}
     chosen = [column.alias(table.names[key]) for key, column in columns.items()]
     return TransformResult(frame.select(*chosen), report)
