@@ -12,6 +12,7 @@ from lakesift import UsageError
 from lakesift.cli.report_text import print_report
 from lakesift.display import percent
 from lakesift.results import current
+from lakesift.results.people.search import files_to_search
 from lakesift.results.report.export import export_csv
 from lakesift.results.report.gather import make_report
 from lakesift.results.report.output import output_file
@@ -77,6 +78,42 @@ def test_reviews_outrank_tiers_and_tags(tmp_path):
     assert counts(report.article_9.tags) == {"union": 1}
     assert [document.path for document in report.article_10.documents] == ["/lake/doubted"]
     assert counts(report.tags) == {"name": 4}
+
+
+def test_no_review_makes_an_unread_document_look_clean(tmp_path):
+    rows = [
+        row("locked", None, status="encrypted"),
+        row("cut", "personal", "name", status="partial"),
+        row("kept", "non_personal", status="timeout"),
+        row("whole", "personal", "name"),
+    ]
+    results = results_of(tmp_path, rows)
+    for name in ("locked", "cut", "whole"):
+        review(results, name, "non_personal")
+    (now,) = current.current_rows(results, ["tags"])
+    assert now["tier"].to_pylist() == [None, "personal", "non_personal", "non_personal"]
+    assert now["tags"].to_pylist() == [[], ["name"], [], []]
+    files, _ = files_to_search(results, everything=False)
+    assert files["path"].to_pylist() == ["/lake/locked", "/lake/cut", "/lake/kept"]
+
+
+def test_a_container_has_at_least_the_tier_of_its_members(tmp_path):
+    rows = [
+        row("mail", "sensitive", "name", "health"),
+        member("mail", "note", "sensitive", "name", "health"),
+        row("box", "sensitive", "name", "union"),
+        member("box", "1", "sensitive", "name", "union"),
+        member("box", "1!/a/list", "sensitive", "name", "union"),
+        member("box", "2", "non_personal"),
+    ]
+    results = results_of(tmp_path, rows)
+    for name in ("mail", "box", "1", "1!/a/list"):
+        review(results, name, "personal" if name in ("mail", "1!/a/list") else "non_personal")
+    (now,) = current.current_rows(results, [])
+    assert now["tier"].to_pylist() == [*["sensitive"] * 2, *["personal"] * 3, "non_personal"]
+    assert now["reviewed"].to_pylist() == [False, False, True, True, True, False]
+    report = make_report(results)
+    assert (report.total.sensitive, counts(report.article_9.tags)) == (1, {"health": 1})
 
 
 def test_a_datasets_parts_are_one_table(tmp_path):

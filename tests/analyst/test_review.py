@@ -87,6 +87,12 @@ def test_decisions_are_stored_without_text_and_undone_in_turn(desk, results):
     assert {review.reviewer for review in stored} == {"dpo"} and "Quennell" not in repr(stored)
 
 
+def test_what_was_not_read_cannot_be_called_non_personal(desk, results):
+    with pytest.raises(UsageError, match="not read to its end"):
+        desk.decide(queued(desk)["tool.bin"], "non_personal", [])
+    assert not Reviews(results).all
+
+
 def test_a_decision_outranks_one_from_a_clock_that_is_ahead(desk, results):
     number = queued(desk)["staff.csv"]
     desk.decide(number, "personal", [])

@@ -1,6 +1,7 @@
 """The `documents` table as it stands once the reviews are applied."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 from lakesift.results.folder import Results
 from lakesift.results.reviews import KEY_COLUMNS, Review, Reviews
-from lakesift.words import SENSITIVE_TAGS, TIERS
+from lakesift.words import FULLY_READ, SENSITIVE_TAGS, TIERS
 
 UNREAD = len(TIERS)  # the code of a row that has no tier
 _CHUNK_ROWS = 1 << 16
@@ -20,17 +21,17 @@ def current_rows(results: Results, columns: Sequence[str]) -> Iterator[pa.Record
 
     `tier` is the one in force, and `tags` and `columns` lack what a reviewer has ruled out.
     """
-    names = list(dict.fromkeys([*KEY_COLUMNS, "tier", *columns]))
+    names = list(dict.fromkeys([*KEY_COLUMNS, "tier", "status", *columns]))
     reviews = Reviews(results)
-    floors = _container_floors(results, reviews)
+    floors = _Floors(results, reviews) if reviews.all else None
     for rows in _chunks(results.batches("documents", names)):
-        reviewed = reviews.tiers(rows)
+        reviewed = _reviewed_tiers(rows, reviews)
         rows = rows.append_column("scanned_tier", rows["tier"])
         rows = rows.append_column("reviewed", reviewed.is_valid())
-        if reviewed.null_count < len(rows):
-            rows = _without_ruled_out(rows, reviews)
-            rows = _with(rows, "tier", pc.coalesce(reviewed, rows["tier"]))
-        yield _raised(rows, floors) if floors else rows
+        if floors:
+            rows = floors.applied(_with(rows, "tier", pc.coalesce(reviewed, rows["tier"])))
+            rows = _without_ruled_out(rows, reviews, reviewed.is_valid())
+        yield rows
 
 
 def tier_codes(tiers: pa.Array) -> np.ndarray:
@@ -61,19 +62,33 @@ def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield from pa.Table.from_batches(held).combine_chunks().to_batches()
 
 
-def _without_ruled_out(rows: pa.RecordBatch, reviews: Reviews) -> pa.RecordBatch:
+def _reviewed_tiers(rows: pa.RecordBatch, reviews: Reviews) -> pa.Array:
+    """Nobody can vouch for what was not read, so `non_personal` does not count there."""
+    tiers = reviews.tiers(rows)
+    if tiers.null_count == len(tiers):
+        return tiers
+    read = pc.is_in(rows["status"], pa.array(FULLY_READ))
+    return pc.if_else(pc.or_(read, pc.not_equal(tiers, "non_personal")), tiers, None)
+
+
+def _without_ruled_out(
+    rows: pa.RecordBatch, reviews: Reviews, reviewed: pa.Array
+) -> pa.RecordBatch:
     names = [name for name in ("tags", "columns") if name in rows.schema.names]
-    indices = np.flatnonzero(rows["reviewed"].to_numpy(zero_copy_only=False))
+    indices = np.flatnonzero(reviewed.to_numpy(zero_copy_only=False))
     changes: dict[str, dict[int, Any]] = {name: {} for name in names}
-    concerned = rows.select([*KEY_COLUMNS, "tier", *names]).take(indices).to_pylist()
+    concerned = (
+        rows.select([*KEY_COLUMNS, "tier", "scanned_tier", *names]).take(indices).to_pylist()
+    )
     for index, row in zip(indices.tolist(), concerned, strict=True):
         review = reviews.of(*(row[name] for name in KEY_COLUMNS))
         assert review is not None
+        review = replace(review, tier=row["tier"])  # a member may have raised it
         if row.get("tags"):
-            changes["tags"][index] = standing_tags(row["tags"], row["tier"], review)
+            changes["tags"][index] = standing_tags(row["tags"], row["scanned_tier"], review)
         if row.get("columns"):
             left = (
-                column | {"tags": standing_tags(column["tags"], row["tier"], review)}
+                column | {"tags": standing_tags(column["tags"], row["scanned_tier"], review)}
                 for column in row["columns"]
             )
             changes["columns"][index] = [column for column in left if column["tags"]]
@@ -82,27 +97,47 @@ def _without_ruled_out(rows: pa.RecordBatch, reviews: Reviews) -> pa.RecordBatch
     return rows
 
 
-def _container_floors(results: Results, reviews: Reviews) -> dict[str, int]:
-    """For each file with reviewed members, the highest tier that a reviewer gave one of them."""
-    floors: dict[str, int] = {}
-    if any(review.tier in TIERS[1:] for review in reviews.all):
-        for members in _chunks(results.batches("documents", KEY_COLUMNS, "member != ''")):
-            codes = tier_codes(reviews.tiers(members))
-            for index in np.flatnonzero((codes > 0) & (codes < UNREAD)).tolist():
-                path = members["path"][index].as_py()
-                floors[path] = max(floors.get(path, 0), int(codes[index]))
-    return floors
+class _Floors:
+    """An archive or a mail has at least the highest tier in force of its members."""
+
+    def __init__(self, results: Results, reviews: Reviews) -> None:
+        # For each container, twice that tier's code, and one more if a reviewer gave it.
+        self._ranks: dict[str, int] = {}
+        paths: set[str] = set()
+        columns = [*KEY_COLUMNS, "tier", "status"]
+        for rows in _chunks(results.batches("documents", columns, "member != ''")):
+            tiers = _reviewed_tiers(rows, reviews)
+            codes = tier_codes(pc.coalesce(tiers, rows["tier"]))
+            reviewed = tiers.is_valid().to_numpy(zero_copy_only=False)
+            found = (codes > 0) & (codes < UNREAD)
+            paths.update(rows["path"].filter(found & reviewed).to_pylist())
+            ranks = pa.array(2 * codes + reviewed)
+            self._add(rows.select(["path", "member"]).append_column("rank", ranks).filter(found))
+        self._paths = pa.array(paths, pa.string())
+
+    def _add(self, rows: pa.RecordBatch) -> None:
+        while len(rows):  # once for each level, as a mail may lie in an archive
+            parents = pc.replace_substring_regex(rows["member"], r"(?s)^(?:(.*)!/)?.*$", r"\1")
+            rows = _with(rows, "member", parents)
+            ranked = pa.table({"place": _places(rows), "rank": rows["rank"]})
+            best = ranked.group_by("place").aggregate([("rank", "max")]).to_pydict()
+            for place, rank in zip(best["place"], best["rank_max"], strict=True):
+                self._ranks[place] = max(rank, self._ranks.get(place, 0))
+            rows = rows.filter(pc.not_equal(parents, ""))
+
+    def applied(self, rows: pa.RecordBatch) -> pa.RecordBatch:
+        """The scan has seen to the containers that no review touches."""
+        indices = pc.indices_nonzero(pc.or_(rows["reviewed"], pc.is_in(rows["path"], self._paths)))
+        concerned = rows.select(["path", "member", "tier"]).take(indices)
+        ranks = np.array([self._ranks.get(p, 0) for p in _places(concerned).to_pylist()], int)
+        low = ranks // 2 > tier_codes(concerned["tier"].fill_null(TIERS[0]))
+        raised = dict(zip(indices.filter(low).to_pylist(), ranks[low].tolist(), strict=True))
+        rows = _with_values(rows, "tier", {i: TIERS[rank // 2] for i, rank in raised.items()})
+        return _with_values(rows, "reviewed", {i: bool(rank % 2) for i, rank in raised.items()})
 
 
-def _raised(rows: pa.RecordBatch, floors: dict[str, int]) -> pa.RecordBatch:
-    """Totals count files, so what a reviewer finds in a member must show in its file."""
-    concerned = pc.and_(pc.is_in(rows["path"], pa.array(floors)), pc.equal(rows["member"], ""))
-    raised = {}
-    for index in np.flatnonzero(concerned.to_numpy(zero_copy_only=False)).tolist():
-        tier, floor = rows["tier"][index].as_py(), floors[rows["path"][index].as_py()]
-        if tier is None or TIERS.index(tier) < floor:
-            raised[index] = TIERS[floor]
-    return _with_values(_with_values(rows, "tier", raised), "reviewed", dict.fromkeys(raised, True))
+def _places(rows: pa.RecordBatch) -> pa.Array:
+    return pc.binary_join_element_wise(rows["path"], rows["member"], "\0")
 
 
 def _with_values(rows: pa.RecordBatch, name: str, values: dict[int, Any]) -> pa.RecordBatch:

@@ -54,14 +54,16 @@ class Outcome:
 def files_to_search(results: Results, everything: bool) -> tuple[pa.Table, Outcome]:
     """Their paths and sizes, and what is known before any is opened.
 
-    A file is searched with all its members if any of its rows is not `non_personal`.
+    A file is searched with all its members if any of its rows is not `non_personal`, or was not
+    read to its end.
     """
     files, outcome = [_FILES.empty_table()], Outcome()
     wanted: list[pa.Array] = []
     for rows in current_rows(results, ["row_type", "size_bytes", "status", "status_detail"]):
         files.append(pa.table(rows.filter(pc.equal(rows["row_type"], "file")).select(_FILES.names)))
         clean = pc.equal(rows["tier"].fill_null(""), "non_personal")
-        wanted.append(rows["path"].filter(pc.invert(clean)))
+        read = pc.is_in(rows["status"], pa.array(FULLY_READ))
+        wanted.append(rows["path"].filter(pc.invert(pc.and_(clean, read))))
         outcome.unsearched += (
             Unsearched(row["path"], "", row["status"], row["status_detail"])
             for row in rows.filter(pc.equal(rows["row_type"], "folder")).to_pylist()

@@ -16,7 +16,7 @@ from lakesift.results.review.queue import Filters, Queue
 from lakesift.results.review.viewer import Viewer
 from lakesift.results.reviews import KEY_COLUMNS, Review, Reviews, append_reviews
 from lakesift.settings import Settings
-from lakesift.words import SENSITIVE_TAGS, TAGS, TIERS
+from lakesift.words import FULLY_READ, SENSITIVE_TAGS, TAGS, TIERS
 
 _PAGE = 50
 _ATTEMPTS = 4
@@ -98,6 +98,11 @@ class Desk:
                 )
             if number in self._changed:
                 raise UsageError("The file has changed since the scan. Scan again to review it.")
+            if tier == "non_personal" and row["status"] not in FULLY_READ:
+                raise UsageError(
+                    "This document was not read to its end, so it cannot be called non-personal: "
+                    "the rest may hold personal data. Mend the cause and scan again, or skip it."
+                )
             keys, rejected = (
                 [row[name] for name in KEY_COLUMNS],
                 [t for t in own if t in rejected_tags],
