@@ -42,6 +42,18 @@ def table(*rows, names=None):
         ("Name: Müller\nVorname: Anna", EXACT),
         ('{"first": "Anna", "last": "Müller"}', EXACT),
         ("17;Anna;Müller;Bonn", EXACT),
+        ("Müller, Dr. Anna", EXACT),
+        ("Müller, Prof. Dr.-Ing. Anna", EXACT),
+        ("| Anna        | Müller     |", EXACT),
+        ("|     Müller |        Anna |", EXACT),
+        ("Müller-Schmidt, Anna", POSSIBLE),
+        ("Anna Schmidt-Müller", POSSIBLE),
+        ("Anna Maria Sophie Müller", POSSIBLE),
+        ("Vorname: Anna\nGeburtsdatum: 14.03.1981\nNachname: Müller", POSSIBLE),
+        ("Name: Müller\nOrt: Bonn\nTelefon: 0228 1\nVorname: Anna", POSSIBLE),
+        ("<first>Anna</first><born>1981</born><last>Müller</last>", POSSIBLE),
+        ("Vorname: Anna\nNachname: Roth\nVorname: Jo\nNachname: Müller", NONE),
+        ("Anna rief an.\nOrt: Bonn\nNachname: Müller", NONE),
         ("Anna Maria Müller", POSSIBLE),
         ("Anna-Lena Müller", POSSIBLE),
         ("gez. A. Müller", POSSIBLE),
@@ -69,6 +81,20 @@ def test_a_name_in_text(text, wanted):
         ("name", "Mueller", "Müller", EXACT),
         ("name", "Muller", "Müller", EXACT),
         ("name", "MÜLLER, Dr. Anna", "Anna Müller", EXACT),
+        ("name", "Dr. med. Anna Müller", "Anna Müller", EXACT),
+        ("name", "Dr med Anna Müller", "Anna Müller", EXACT),
+        ("name", "Dipl.-Ing. Anna Müller, M.Sc.", "Anna Müller", EXACT),
+        ("name", "Prof. Dr. rer. nat. Dr. h.c. Müller, Anna", "Anna Müller", EXACT),
+        ("name", "John Smith Jr.", "John Smith", EXACT),
+        ("name", "John Smith, Jr.", "Smith Jr., John", EXACT),
+        ("name", "Phil Sen", "Phil Roth, Jo Sen", NONE),
+        ("name", "Herr, Anna", "Anna Roth", NONE),
+        ("email", "<a@b.de>", "a@b.de", EXACT),
+        ("email", "mailto:a@b.de?subject=Hi", "a@b.de", EXACT),
+        ("email", "a@b.de,", "a@b.de", EXACT),
+        ("email", "Roth, Jo <a@b.de>;", "a@b.de", EXACT),
+        ("id", "12345678", "12    345     678", EXACT),
+        ("id", "40152", "40    152", POSSIBLE),
         ("name", "Manuel Bauer", "Manul Baur", NONE),
         ("name", "Jörg Weiß", "JOERG WEISS", EXACT),
         ("name", "Zoe Nunez", "Zoë Núñez", EXACT),
@@ -135,6 +161,18 @@ def test_labelled_name_columns_need_not_be_neighbours():
     assert [(m.line, m.column) for m in mentions("name", "Anna Müller", block)] == [(2, 1)]
 
 
+def test_bare_first_and_last_head_name_columns():
+    block = table(("Anna", "1970", "Müller"), names=("p.first", "p.born", "p.last"))
+    assert [(m.line, m.column) for m in mentions("name", "Anna Müller", block)] == [(2, 1)]
+
+
+def test_a_sheet_called_after_somebody_becomes_its_position():
+    names = ("Orders", "Xq Zorb", "Zorb 2020", "Imogen Thackeray", "jo@web.de", "header", "table 1")
+    sheets = (TextBlock("Xq Zorb\n", line, section=name) for line, name in enumerate(names, 1))
+    found = mentions("name", "Xq Zorb", *sheets)
+    assert [m.section for m in found] == ["Orders", "2", "3", "4", "5", "header", "table 1"]
+
+
 def test_a_column_called_after_somebody():
     block = table(("Mon", "early"), names=("Day", "Anna Müller"))
     assert [(m.line, m.column) for m in mentions("name", "Anna Müller", block)] == [(1, 2)]
@@ -161,6 +199,7 @@ def test_a_name_cut_by_a_page_break_is_found_once():
             "utf-16"
         ),
         "\ufeffMüller, Anna, a@example.org\nJo Roth, KD 7001\n".encode(),
+        "Kunde;Mail;Kundennummer\nMüller, Anna;a@example.org;\nJo Roth;;KD 7001".encode(),
         "Anna Müller <a@example.org>\nJo Roth;KD 7001\n".encode(),
     ],
 )
@@ -178,6 +217,8 @@ def test_a_file_of_people_in_any_dress(data):
         (b"name\n", "names nobody"),
         (b"PK\3\4" + bytes(range(32)) * 9, "no text file"),
         (b"name,email\nJo Roth,roth.example\n", "line 2: an e-mail address"),
+        (b"Jo Roth,Berlin\n", "line 1 has several cells"),
+        (b"Roth;Jo;Berlin\n", "line 1 has several cells"),
         (b"name,id\nJo Roth,7\n", "line 2: an ID"),
         (b"name,id\nRoth, Jo,7001\n", "line 2 has more cells"),
     ],

@@ -132,7 +132,7 @@ def _places(mentions: list["Mention"]) -> list[str]:
     lines = []
     for mention, numbers in alike.items():
         steps = (
-            mention.section,
+            f"section {mention.section}" if (mention.section or "").isdigit() else mention.section,
             f"page {mention.page}" if mention.page else None,
             f"column {mention.column}" if mention.column else None,
             f"line{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if mention.line else "its name",

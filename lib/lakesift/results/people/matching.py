@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.detect.identifiers.fields import meanings
+from lakesift.detect.reader import Reader
+from lakesift.detect.tables.headers import Headers
 from lakesift.extract.records import Block, TableBlock, TextBlock
+from lakesift.models.bundle import shipped_bundle
 from lakesift.results.people.folding import fold, skeleton
-from lakesift.results.people.terms import CELL, ROW, Hit, Term
+from lakesift.results.people.terms import CELL, PART_OF_NAME, ROW, Hit, Term
+from lakesift.settings import Detection
 
-_OVERLAP = 200  # characters of the block before, as a name may be cut by a block's end
+_OVERLAP = 500  # characters of the block before, as a name may be cut by a block's end
 
 
 class Mention(NamedTuple):
@@ -23,7 +28,7 @@ class Mention(NamedTuple):
     exact: bool
     line: int | None = None  # None: in the path or the member's name
     page: int | None = None
-    section: str | None = None
+    section: str | None = None  # its position, where its name may be somebody's
     column: int | None = None  # from 1
 
 
@@ -35,10 +40,12 @@ class Matcher:
         self._found: dict[Mention, bool] = {}  # whether any hit at that place is exact
         self._before: TextBlock | None = None
         self._labels: set[tuple[str | None, int, str]] = set()
+        self._sections: dict[str | None, int] = {None: 0}  # numbered as the scan does
 
     @property
     def mentions(self) -> list[Mention]:
-        found = (mention._replace(exact=exact) for mention, exact in self._found.items())
+        shown = {name: self._shown(name) for name in {m.section for m in self._found}}
+        found = (m._replace(exact=e, section=shown[m.section]) for m, e in self._found.items())
         return sorted(found, key=lambda m: (m.person, m.line or 0, m.column or 0, m.by))
 
     def name(self, name: str) -> None:
@@ -47,6 +54,7 @@ class Matcher:
             self._add(term, hit)
 
     def feed(self, block: Block) -> None:
+        self._sections.setdefault(block.section, len(self._sections))
         self._label(block, 0, block.section or "")
         if isinstance(block, TextBlock):
             self._text(block)
@@ -102,6 +110,17 @@ class Matcher:
             for term, hit in self._hits(fold(label)):
                 self._add(term, hit, line, block.page, block.section, position or None)
 
+    def _shown(self, section: str | None) -> str | None:
+        """The output ends up in logs, so it must repeat neither the query nor another's name."""
+        if not section:
+            return section
+        label = fold(section)
+        words = {skeleton(word) for word in re.findall(r"[^\W_]+", label)}
+        asked = any(self._hits(label)) or any(term.skeleton in words for term in self._terms)
+        if asked or not Headers(_reader().finder, _reader().name_scores).is_safe(section):
+            return str(self._sections[section])
+        return section
+
     def _hits(self, text: str) -> Iterator[tuple[Term, Hit]]:
         bones = skeleton(text)
         for term in self._terms:
@@ -113,10 +132,18 @@ class Matcher:
         self._found[mention] = self._found.get(mention, False) or hit.exact
 
 
+@cache
+def _reader() -> Reader:
+    """With the shipped bundle, the only one that every worker is sure to have."""
+    return Reader(shipped_bundle(), Detection())
+
+
 def _joined(columns: list[pa.Array]) -> str:
     rows = pc.binary_join_element_wise(*columns, CELL, null_handling="replace")
     return ROW.join(rows.to_pylist()) + ROW
 
 
 def _is_part_of_name(header: str) -> bool:
-    return any(m.field.kind == "person" and m.exact for m in meanings(header.rpartition(".")[2]))
+    label = header.rpartition(".")[2]
+    known = any(meaning.field.kind == "person" and meaning.exact for meaning in meanings(label))
+    return known or bool(re.fullmatch(f"@?{PART_OF_NAME}", fold(label), re.IGNORECASE))

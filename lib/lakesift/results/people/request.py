@@ -10,7 +10,7 @@ from lakesift.detect.identifiers.fields import meanings
 from lakesift.errors import UsageError
 from lakesift.extract.encoding import decode, detect_encoding
 from lakesift.results.people.folding import fold
-from lakesift.results.people.terms import Term
+from lakesift.results.people.terms import Term, is_one_name
 
 _HEADERS = {
     "given": "(first|given|fore|christian|f)name|first|vorname|prenom|voornaam",
@@ -63,7 +63,7 @@ def read_people(data: bytes, name: str, first_number: int = 1) -> People:
             cells = [", ".join(cells)]
         if has_header and any(cells[len(roles) :]):
             raise UsageError(f"{source} has more cells than the header. Put the name in quotes.")
-        values = _by_header(roles, cells) if has_header else _by_shape(cells)
+        values = _by_header(roles, cells, source) if has_header else _by_shape(cells, source)
         if not values:
             raise UsageError(f"{source} has no name, e-mail address or ID. Add one.")
         terms += person_terms(person, values, source)
@@ -81,12 +81,16 @@ def _role(header: str) -> str | None:
     for meaning in meanings(header):
         if meaning.exact and meaning.field.kind == "email":
             return "email"
-        if meaning.exact and meaning.field.tag in ("id-number", "phone"):
+        if meaning.exact and meaning.field.tag == "phone":
             return "id"
+        if meaning.exact and meaning.field.tag == "id-number":
+            return "any"  # "Kunde" may head numbers, names or addresses
     return None
 
 
-def _by_header(roles: Sequence[str | None], cells: Sequence[str]) -> list[tuple[str, str]]:
+def _by_header(
+    roles: Sequence[str | None], cells: Sequence[str], source: str
+) -> list[tuple[str, str]]:
     filled = [(role, cell) for role, cell in zip(roles, cells, strict=False) if role and cell]
     given, family, whole = (
         [cell for role, cell in filled if role == wanted] for wanted in ("given", "family", "name")
@@ -98,18 +102,26 @@ def _by_header(roles: Sequence[str | None], cells: Sequence[str]) -> list[tuple[
         given, whole = whole, []
     names = [f"{first} {last}".strip() for first in given or [""] for last in family or [""]]
     others = [(role, cell) for role, cell in filled if role in ("email", "id")]
+    others += (v for role, cell in filled if role == "any" for v in _by_shape([cell], source))
     return [*(("name", name) for name in (*names, *whole) if name), *others]
 
 
-def _by_shape(cells: Sequence[str]) -> list[tuple[str, str]]:
+def _by_shape(cells: Sequence[str], source: str) -> list[tuple[str, str]]:
     values: list[tuple[str, str]] = []
     name: list[str] = []
     for cell in filter(None, cells):
         if addressed := re.fullmatch(r"(.*)<(\S+@\S+)>", cell):  # as a mail program writes it
             name += filter(None, [addressed[1].strip()])
             values.append(("email", addressed[2]))
-        elif "@" in cell or any(map(str.isdigit, cell)):
-            values.append(("email" if "@" in cell else "id", cell))
+        elif "@" in fold(cell):
+            values.append(("email", cell))
+        elif any(map(str.isdigit, cell)):
+            values.append(("id", cell))
         else:
             name.append(cell)
+    if not is_one_name(name):
+        raise UsageError(
+            f"{source} has several cells that could be the name. Add a header such as "
+            "name,email,id, or put the name in quotes and leave the other cells out."
+        )
     return [("name", ", ".join(name)), *values] if name else values
