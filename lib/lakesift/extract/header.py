@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lakesift.extract.document import Document
+from lakesift.extract.embedded import without_file
 from lakesift.extract.labels import is_label, is_value
 
 Row = Sequence[str | None]
@@ -28,6 +29,7 @@ def read_top(
 ) -> Top:
     """Report the rows above the data as text, and return the columns' names."""
     if is_form(rows):
+        rows = [[cell and without_file(document, cell) for cell in row] for row in rows]
         document.text(map(as_field, rows), page=page, section=section)
         return Top((), len(rows))
     titles, has_header = find_top(rows)

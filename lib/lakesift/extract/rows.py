@@ -5,6 +5,7 @@ from itertools import chain, islice, zip_longest
 
 from lakesift.extract.cells import cell_text, string_column
 from lakesift.extract.document import Document
+from lakesift.extract.embedded import without_files
 from lakesift.extract.header import SAMPLE_ROWS, Row, read_top
 from lakesift.extract.lines import BLOCK_CHARS
 
@@ -67,6 +68,7 @@ def write_rows(
         if size:
             cells = zip_longest(*batch)
             columns = [string_column([cell or None for cell in column]) for column in cells]
+            columns = [without_files(document, column) for column in columns]
             columns += [string_column([None] * len(batch))] * (len(names) - len(columns))
             padded = [*names, *[""] * (len(columns) - len(names))]
             document.table(padded, columns, page=page, section=section)

@@ -9,7 +9,7 @@ from lakesift.errors import ReadError
 from lakesift.extract.cells import cell_text, string_column
 from lakesift.extract.data.nested import dotted
 from lakesift.extract.document import Document
-from lakesift.extract.embedded import blob_text
+from lakesift.extract.embedded import blob_text, without_files
 from lakesift.extract.labels import is_data_key
 from lakesift.extract.limits import MB
 
@@ -74,7 +74,7 @@ def _flatten(document: Document, name: str, values: pa.Array) -> Iterator[Column
     elif pa.types.is_nested(kind):
         yield from _flatten_list(document, name, values)
     else:
-        texts = _as_strings(document, values)
+        texts = without_files(document, _as_strings(document, values))
         yield name, pc.if_else(pc.equal(texts, ""), pa.scalar(None, pa.string()), texts)
 
 

@@ -9,6 +9,7 @@ import pyarrow.csv
 
 from lakesift.extract.data.dialect import Dialect, find_dialect
 from lakesift.extract.document import Document
+from lakesift.extract.embedded import noting_files, without_files, without_long_files
 from lakesift.extract.header import SAMPLE_ROWS, read_top
 from lakesift.extract.lines import BLOCK_CHARS, blocks_of_lines, clean
 from lakesift.extract.rows import write_rows
@@ -19,7 +20,7 @@ def read(document: Document) -> None:
     dialect = find_dialect(start, document.name) or Dialect(",")
     if dialect.separator == "\t":
         document.format = "tsv"
-    read_delimited(document, document.chunks(), dialect)
+    read_delimited(document, without_long_files(document, document.chunks()), dialect)
 
 
 def read_delimited(document: Document, chunks: Iterable[str], dialect: Dialect) -> None:
@@ -29,7 +30,7 @@ def read_delimited(document: Document, chunks: Iterable[str], dialect: Dialect) 
         if long_line or not block.endswith("\n"):
             # A row of more than a megabyte is read as text, piece by piece.
             piece, line_end, block = block.partition("\n")
-            document.text(piece)
+            document.text(noting_files(document, [piece]))
             document.line -= not line_end
             long_line = [] if line_end else [piece]
         if block and names is None:
@@ -77,6 +78,7 @@ def _read_block(document: Document, block: str, dialect: Dialect, names: tuple[s
     if columns is None or len(columns) < len(names):
         write_rows(document, names, dialect.reader(io.StringIO(block)))
     else:
+        columns = [without_files(document, column) for column in columns]
         document.table([*names, *[""] * (len(columns) - len(names))], columns)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from lakesift.extract.data.nested import DECODER, Records, dotted, is_flat_list
 from lakesift.extract.document import Document
+from lakesift.extract.embedded import noting_files, without_long_files
 from lakesift.extract.labels import is_data_key
 from lakesift.extract.lines import BLOCK_CHARS, blocks_of_lines
 from lakesift.extract.rows import read_rows
@@ -30,19 +31,19 @@ def is_lines(start: str, name: str) -> bool:
 def read_lines(document: Document) -> None:
     records = Records(document)
     in_long_line = False
-    for block in blocks_of_lines(document.chunks()):
+    for block in blocks_of_lines(without_long_files(document, document.chunks())):
         *lines, piece = block.split("\n")
         for line in lines:
             value = _UNPARSED if in_long_line else _line_value(line)
             in_long_line = False
             if value is _UNPARSED:
                 records.flush()
-                document.text(_unescaped([line]))
+                document.text(noting_files(document, _unescaped([line])))
             else:
                 records.add(value)
         if piece:
             records.flush()
-            document.text(_unescaped([piece]))
+            document.text(noting_files(document, _unescaped([piece])))
             document.line -= 1
             in_long_line = True
     records.flush()
@@ -56,7 +57,7 @@ def _line_value(line: str) -> Any:
 
 
 def read(document: Document) -> None:
-    read_json(document, document.chunks())
+    read_json(document, without_long_files(document, document.chunks()))
 
 
 def read_json(document: Document, chunks: Iterator[str]) -> None:
@@ -66,7 +67,7 @@ def read_json(document: Document, chunks: Iterator[str]) -> None:
             _read_value(cursor, records, document, "", 0)
     except ValueError:
         records.flush()
-        document.text(_unescaped(cursor.rest()))
+        document.text(noting_files(document, _unescaped(cursor.rest())))
     records.flush()
     document.text(cursor.comments, section="comment")
 

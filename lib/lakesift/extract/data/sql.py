@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lakesift.extract.document import Document
+from lakesift.extract.embedded import blob_text, noting_files, without_long_files
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.rows import write_rows
 
@@ -26,6 +27,7 @@ _VALUE = (
 )
 _STANDARD_VALUE = re.compile(_VALUE.format(_STANDARD_STRING), re.S)
 _MYSQL_VALUE = re.compile(_VALUE.format(_MYSQL_STRING), re.S)
+_BYTES = re.compile(r"(?:0x|\\x|x'|(?:unhex|hextoraw)\(')([0-9a-f]*)(?:'\)?)?", re.I)
 _ROW_START = re.compile(r"\s*(?:,\s*)?\(")
 _STATEMENT_END = re.compile(r"\s*;[ \t]*\n?")
 _ESCAPE = re.compile(r"\\(.)", re.S)
@@ -49,7 +51,7 @@ def read(document: Document) -> None:
 class _Dump:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._chunks = document.chunks()
+        self._chunks = without_long_files(document, document.chunks())
         self._text = ""
         self._position = 0
         self._columns: dict[str, list[str]] = {}
@@ -58,7 +60,7 @@ class _Dump:
 
     def read(self) -> None:
         while self._more():
-            self._document.text(self._other_statements())
+            self._document.text(noting_files(self._document, self._other_statements()))
             if found := self._take(_COPY):
                 rows = self._copied_rows()
             elif found := self._take(_INSERT):
@@ -84,7 +86,7 @@ class _Dump:
                 row = self._row(start.end())
                 if row is None:
                     return
-                yield row
+                yield list(map(self._cell, row))
             elif self._take(_STATEMENT_END) and self._text.startswith(opening, self._position):
                 self._position += len(opening)
             else:
@@ -96,7 +98,9 @@ class _Dump:
             position = start
             while found := pattern.match(self._text, position):
                 quoted, bare, after = found.groups()
-                if quoted:
+                if quoted and self._text[found.start(1) - 1] in "xX":
+                    row.append("x" + quoted)
+                elif quoted:
                     text = quoted[1:-1].replace("''", "'")
                     row.append(_unescaped(text) if pattern is _MYSQL_VALUE else text)
                 else:
@@ -109,7 +113,15 @@ class _Dump:
 
     def _copied_rows(self) -> Iterator[Row]:
         while self._more() and (line := self._line().removesuffix("\n")) != "\\.":
-            yield [None if cell == "\\N" else _unescaped(cell) for cell in line.split("\t")]
+            cells = line.split("\t")
+            yield [None if cell == "\\N" else self._cell(_unescaped(cell)) for cell in cells]
+
+    def _cell(self, value: str | None) -> str | None:
+        """Bytes are dumped in hex. Short ones that are no text are keys, and keep their digits."""
+        if not value or not (found := _BYTES.fullmatch(value)) or len(found[1]) % 2:
+            return value
+        blob = bytes.fromhex(found[1])
+        return blob_text(self._document, blob) or (found[1] if len(blob) <= 32 else None)
 
     def _see(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self._text, self._position)

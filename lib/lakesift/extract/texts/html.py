@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from lakesift.extract.data.xml import after_comments
 from lakesift.extract.document import Document
-from lakesift.extract.embedded import without_file
+from lakesift.extract.embedded import read_data_uri
 from lakesift.extract.header import find_top, is_form
 from lakesift.extract.labels import is_label
 from lakesift.extract.lines import BLOCK_CHARS
@@ -138,9 +138,9 @@ class _Page(HTMLParser):
                 self._write(f"\n{name}: {values['content']}\n")
             return
         for name, value in values.items():
-            if value.startswith("data:"):
-                without_file(self._document, value)
-            elif name == "value" and tag == "input" and "name" in values:
+            if read_data_uri(self._document, value):
+                continue
+            if name == "value" and tag == "input" and "name" in values:
                 self._write(f" {values['name']}: {value} ")
             elif name in _SPOKEN_ATTRIBUTES:
                 self._write(f" {value} ")
