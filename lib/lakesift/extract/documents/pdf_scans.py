@@ -10,6 +10,7 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from lakesift.errors import ReadError
 from lakesift.extract.document import Document
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top, in points
@@ -26,6 +27,7 @@ _ENOUGH_OCR_LAYER = 200  # characters
 @dataclass(slots=True)
 class _Contents:
     pictures: list[tuple[Box, int, int]] = field(default_factory=list)  # with their pixels
+    images: list[Any] = field(default_factory=list)  # the pictures' objects
     others: list[Any] = field(default_factory=list)  # text and paths
     hidden_text: int = 0  # objects, as earlier OCR leaves them
     shown_text: int = 0
@@ -107,11 +109,20 @@ def _recognise(
     ocr.languages_for(document)  # rendering would be in vain
     for _, across, down in contents.pictures:
         document.check_pixels(across, down)
+    if not all(map(_decodes, contents.images)):
+        document.incomplete(ReadError("corrupt", "A picture in the PDF is damaged."))
     bitmap = page.render(scale, grayscale=True, draw_annots=annotations, may_draw_forms=annotations)
     try:
         return ocr.recognise(document, bitmap.to_pil())
     finally:
         bitmap.close()
+
+
+def _decodes(image: Any) -> bool:
+    """PDFium draws nothing for a picture that it cannot decode, and does not say so."""
+    if bitmap := raw.FPDFImageObj_GetBitmap(image):
+        raw.FPDFBitmap_Destroy(bitmap)
+    return bool(bitmap)
 
 
 def _survey(page: pdfium.PdfPage) -> _Contents:
@@ -138,6 +149,7 @@ def _add(contents: _Contents, objects: Iterator[Any], to_page: pdfium.PdfMatrix)
             box = to_page.on_rect(*(edge.value for edge in edges))
             if max(width.value, height.value) > 32 and _area(box) > 1:  # not a bullet or a fill
                 contents.pictures.append((box, width.value, height.value))
+                contents.images.append(item)
         else:
             contents.others.append(item)
             if kind == raw.FPDF_PAGEOBJ_PATH:
