@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from lakesift.errors import ReadError
 from lakesift.extract.document import Document
 from lakesift.extract.encoding import detect_encoding
 from lakesift.extract.lines import clean
@@ -56,6 +57,11 @@ def _zip_parts(document: Document) -> list[str]:
     file = document.seekable()
     try:
         with zipfile.ZipFile(file) as archive:
+            # Only the last directory counts, so of zips that were joined only the last is read.
+            first = min((entry.header_offset for entry in archive.infolist()), default=None)
+            if (archive.start_dir if first is None else first) > len(b"PK00"):
+                detail = "The archive starts with members that its directory does not list."
+                document.incomplete(ReadError("corrupt", detail))
             parts = [name.replace("\\", "/") for name in archive.namelist()]
             if "mimetype" in parts:
                 with archive.open("mimetype") as part:

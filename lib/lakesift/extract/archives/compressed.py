@@ -3,7 +3,7 @@
 import copy
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, Any
 
@@ -61,11 +61,11 @@ def _decompressed(codec: str, stream: IO[bytes]) -> Any:
     if codec == "bz2":
         import bz2
 
-        return bz2.BZ2File(stream)
+        return stream_of(_joined_streams(stream, bz2.BZ2Decompressor))
     if codec == "xz":
         import lzma
 
-        return lzma.LZMAFile(stream)
+        return stream_of(_joined_streams(stream, lzma.LZMADecompressor))
     if codec == "zst":
         if sys.version_info >= (3, 14):
             from compression import zstd
@@ -79,6 +79,21 @@ def _decompressed(codec: str, stream: IO[bytes]) -> Any:
         unpacked = pa.CompressedInputStream(stream, "lz4")
         return stream_of(iter(partial(unpacked.read, 1 << 16), b""))
     return stream_of(_snappy_frames(stream))
+
+
+def _joined_streams(stream: IO[bytes], new_unpacker: Callable[[], Any]) -> Iterator[bytes]:
+    """BZ2File and LZMAFile take padding, or a damaged later stream, for the end of the file."""
+    unpacker = None
+    while data := stream.read(1 << 16):
+        while data or (unpacker and not unpacker.needs_input):
+            if unpacker is None:
+                if not (data := data.lstrip(b"\0")):
+                    break
+                unpacker = new_unpacker()
+            yield unpacker.decompress(data, 1 << 16)
+            data, unpacker = (unpacker.unused_data, None) if unpacker.eof else (b"", unpacker)
+    if unpacker:
+        raise EOFError
 
 
 def _snappy_frames(stream: IO[bytes]) -> Iterator[bytes]:
