@@ -19,8 +19,10 @@ from lakesift.extract.version import installed_languages
 PAGE_PIXELS = 9e6  # an A4 page at 300 dpi
 _SCREEN_PIXELS = 1.5e6  # up to here, letters are usually too small for Tesseract
 _TILE, _TILE_OVERLAP = 6000, 300  # Tesseract refuses more than 32,767 pixels a side
+_MARGIN = 20  # of paper around a tile
 _SURE = 70  # of Tesseract's confidence in a word, from 0 to 100
 _CACHED_PICTURES = 256
+_FEWEST_LINES = 5  # fewer bands of ink may be a logo or a pattern
 
 _seen: WeakKeyDictionary[Document, set[bytes]] = WeakKeyDictionary()
 # The same letterhead comes with thousands of files.
@@ -70,7 +72,7 @@ def recognise(document: Document, picture: Image.Image) -> str:
         for number, tile in enumerate(_tiles(_scaled(_evenly_lit(grey)))):
             reading = _read_cached(document, tile, languages, digest + b"%d" % number)
             texts.append(reading.text)
-            if reading.is_illegible:
+            if reading.is_illegible or (reading.sure < 8 and _shows_lines_of_writing(tile)):
                 detail = "A picture holds writing that OCR could not make out."
                 document.incomplete(ReadError("unsupported", detail))
     except ReadError as error:
@@ -141,7 +143,30 @@ def _tiles(grey: Image.Image) -> Iterator[Image.Image]:
             paper = shades.index(max(shades))
             if inked := tile.point([int(abs(shade - paper) > 6) for shade in range(256)]).getbbox():
                 # Blank margins cost time, but Tesseract drops letters that touch the edge.
-                yield ImageOps.expand(tile.crop(inked), 20, paper)
+                yield ImageOps.expand(tile.crop(inked), _MARGIN, paper)
+
+
+def _shows_lines_of_writing(tile: Image.Image) -> bool:
+    """Long, low bands of uneven ink on plain paper. Photos lack the paper; rules are even."""
+    shades = np.asarray(tile.reduce(2), np.int16)
+    margin = _MARGIN // 2
+    ink = np.abs(shades[margin:-margin, margin:-margin] - shades[0, 0])
+    if not ink.size or (ink < 16).mean() < 0.25:
+        return False
+    return max(_count_lines(ink), _count_lines(ink.T)) >= _FEWEST_LINES
+
+
+def _count_lines(ink: np.ndarray) -> int:
+    rows = ink.mean(axis=1)
+    inked = rows > rows.min() + 0.3 * np.ptp(rows)
+    count = 0
+    for top, bottom in np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2):
+        along = ink[top:bottom].mean(axis=0)
+        marked = np.flatnonzero(along > 0.3 * along.max())
+        if bottom - top >= 4 and len(marked) >= 8 * (bottom - top):
+            dark = along > np.mean(along[marked]) * 0.8
+            count += int(np.count_nonzero(np.diff(dark)) >= 10)  # words, and the gaps between them
+    return count
 
 
 def _read_cached(document: Document, tile: Image.Image, languages: str, key: bytes) -> _Reading:
