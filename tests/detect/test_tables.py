@@ -295,3 +295,9 @@ def test_excels_day_numbers_are_birth_dates_only_beside_people():
     days = "26006;31877;29410"
     assert kinds({"Nachname": "Roth;Wexler;Anand", "geboren": days}) == ["person", "birth-date?"]
     assert kinds({"Kreis": "Ulm;Fulda;Kiel", "geboren": days}) == []
+
+
+def test_a_long_remark_after_an_address_is_prose():
+    long = "2 Elm Road, she has cancer and is away until May"
+    found = screen().feed(block({"home_address": ["8 Orchard Close", "12 Mill Lane", long]}))
+    assert [column.text for column in found.prose] == [long]

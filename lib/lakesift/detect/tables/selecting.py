@@ -14,6 +14,7 @@ from lakesift.words import IDENTIFYING_TAGS
 
 _MOST_CATEGORIES = 200
 _BLANK_SUSPECTS = 64
+_MOST_ADDRESS_WORDS = 9  # a longer cell may go on with a remark
 _HARMLESS = Scanner(
     r".{0,5}|-?\d{1,8}|-?\d{1,12}[.,]\d{1,20}(?:e[+-]?\d{1,3})?|[a-z? ]{1,80}"
     r"|\d{4}-\d\d-\d\d(?:[t ][\d:.+z-]{5,24})?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -74,7 +75,8 @@ def settled(cells: Cells, placement: Placement, counts: bool) -> np.ndarray:
     if field.kind == "phone" and not counts:
         return ~cells.matching(_MAY_BE_MOBILE, whole=False)
     if field.kind == "address":
-        return ~cells.matching(_MORE_THAN_AN_ADDRESS, whole=False)
+        short = cells.words <= _MOST_ADDRESS_WORDS
+        return short & ~cells.matching(_MORE_THAN_AN_ADDRESS, whole=False)
     if field.tag in IDENTIFYING_TAGS:
         return np.full(len(cells), counts or field.kind != "email")
     return (cells.words < 5) & ~may_hold_identifier(cells)
