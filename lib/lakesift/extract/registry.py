@@ -118,13 +118,16 @@ _JSON = _JSON_COMMENTS + r"""(\{\s*["}]|\[\s*([\[{"\]]|-?\d+\s*,))"""
 MBOX_SEPARATOR = (
     r"From (\S*) +\w{3},? +(\w{3} +\d\d?|\d\d? \w{3} \d{4}) \d\d?:\d\d[\w :+-]{0,24}\r?\n"
 )
+BARE_MBOX_SEPARATOR = r"From (-?) *\r?\n"
+_CALENDAR = r"\s*BEGIN:V(CALENDAR|EVENT|TODO|JOURNAL|FREEBUSY|TIMEZONE|ALARM|NOTE|MSG)\s"
+_MBOX = rf"{MBOX_SEPARATOR}|{BARE_MBOX_SEPARATOR}[\w-]+:"
 
 TEXTS = (
     Format("pgp", "texts.plain:refuse_encrypted", text=r"\s*-----BEGIN PGP MESSAGE-----"),
-    Format("mbox", "texts.mbox:read", text=MBOX_SEPARATOR, streams=True),
-    Format("eml", "texts.mail:read", text=r"\s*[\w-]+:", test="texts.mail:is_mail"),
+    Format("mbox", "texts.mbox:read", text=_MBOX, streams=True),
+    Format("eml", "texts.mail:read", text=r"(\d+ *\n)?\s*[\w-]+:", test="texts.mail:is_mail"),
     Format("vcard", "texts.cards:read", text=r"\s*BEGIN:VCARD", streams=True),
-    Format("icalendar", "texts.cards:read", text=r"\s*BEGIN:V[A-Z]+\s", streams=True),
+    Format("icalendar", "texts.cards:read", text=_CALENDAR, streams=True),
     Format("html", "texts.html:read", text=_MARKUP, test="texts.html:is_html"),
     Format("xml", "data.xml:read", text=_MARKUP, test="data.xml:is_xml", streams=True),
     Format("ipynb", "texts.notebook:read", text=r'\s*\{\s*"(cells"\s*:\s*\[\s*\{|nbformat")'),

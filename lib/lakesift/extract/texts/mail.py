@@ -1,11 +1,13 @@
 """Mail in Internet format (eml, mht): headers and bodies, and a member for each attachment."""
 
 import binascii
+import copy
 import email
 import email.errors
 import email.header
 import html
 import re
+from collections.abc import Iterator
 from email.message import Message
 
 from lakesift.errors import ReadError
@@ -15,7 +17,7 @@ from lakesift.extract.texts.html import read_html
 
 ENVELOPE_HEADER = "X-Envelope-From"
 
-_HEADER_LINES = re.compile(r"\s*(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
+_HEADER_LINES = re.compile(r"(?:\d+ *\n)?\s*(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _ONLY_IN_MAIL = frozenset(("message-id", "mime-version", "content-type", "return-path"))
 # Routing and signing. Their servers' addresses and ids look like personal data, and are not.
 _TECHNICAL = re.compile(
@@ -25,6 +27,11 @@ _TECHNICAL = re.compile(
     re.I,
 )
 _ENCODED_WORD = re.compile(r"=\?[\w*.:-]+\?[bq]\?[^?]*\?=(\s*=\?[\w*.:-]+\?[bq]\?[^?]*\?=)*", re.I)
+_MESSAGE_IDS = re.compile(r"(\s*<[^<>\s]+>)+\s*")
+_EMLX_LENGTH = re.compile(rb"\d+ *\r?\n")
+# Padding, or an empty line before one that is not base64.
+_BASE64_END = re.compile(rb"=(?!\s*=)|\n\r?\n(?=[A-Za-z0-9+/]*(?:[^A-Za-z0-9+/=\s]| +\S))")
+_BASE64_LINE = re.compile(rb"^(?:[A-Za-z0-9+/]{60,}=*|[A-Za-z0-9+/]+=+)\r?$", re.M)
 _CUT_SHORT = (
     email.errors.CloseBoundaryNotFoundDefect,
     email.errors.StartBoundaryNotFoundDefect,
@@ -46,14 +53,49 @@ def read(document: Document) -> None:
     data = document.read_all()
     if document.encoding.startswith(("utf-16", "utf-32")):
         data = data.decode(document.encoding, "replace").encode()
-    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    data, notes = _unwrapped(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    message = email.message_from_bytes(data)
+    # In a typed memo, "References" and "Received" are a person's words.
+    is_memo = not any(name in message for name in _ONLY_IN_MAIL)
     headers = [
         f"{name}: {text}\n"
         for name, value in message.raw_items()
-        if not _TECHNICAL.match(name) and (text := _header_text(value))
+        if not _TECHNICAL.match(name) or (is_memo and not _MESSAGE_IDS.fullmatch(str(value)))
+        if (text := _header_text(value))
     ]
     document.text([*headers, "\n"], section="header")
+    footers = list(_cut_footers(document, message))
     _read_part(document, message)
+    document.text(footers)
+    document.text(notes, section="header")
+
+
+def _unwrapped(data: bytes) -> tuple[bytes, list[str]]:
+    """Apple Mail puts a length before the message, and a property list after it."""
+    length = _EMLX_LENGTH.match(data)
+    if not length:
+        return data, []
+    end = data.rfind(b"<?xml")
+    if end < length.end() + int(length[0][:18]) or not data.rstrip().endswith(b"</plist>"):
+        end = len(data)
+    strings = re.findall(r"<string>([^<]*)", decode(data[end:]))
+    return data[length.end() : end], [html.unescape(text) + "\n" for text in strings]
+
+
+def _cut_footers(document: Document, part: Message) -> Iterator[str]:
+    """Lists and gateways append plain text to a base64 body, where the decoder would drop it."""
+    if part.is_multipart():
+        for inner in _parts(part) if part.get_content_maintype() == "multipart" else ():
+            yield from _cut_footers(document, inner)
+    elif str(part.get("content-transfer-encoding")).lower() == "base64":
+        undecoded = copy.copy(part)
+        del undecoded["content-transfer-encoding"]
+        data = _payload(undecoded)
+        if (end := _BASE64_END.search(data)) and (footer := data[end.end() :].strip()):
+            part.set_payload(data[: end.end()].decode("ascii", "ignore"))
+            if _BASE64_LINE.search(footer):
+                document.incomplete(ReadError("corrupt", "The message is damaged or cut short."))
+            yield decode(footer, part.get_content_charset()) + "\n"
 
 
 def _read_part(document: Document, part: Message) -> None:

@@ -8,10 +8,11 @@ from typing import IO
 
 from lakesift.extract.document import Document
 from lakesift.extract.limits import MB
-from lakesift.extract.registry import MBOX_SEPARATOR
+from lakesift.extract.registry import BARE_MBOX_SEPARATOR, MBOX_SEPARATOR
 from lakesift.extract.texts.mail import ENVELOPE_HEADER
 
 _SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?" + MBOX_SEPARATOR.encode())
+_BARE_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?" + BARE_MBOX_SEPARATOR.encode())
 _QUOTED = re.compile(rb">+From ")
 
 
@@ -25,8 +26,12 @@ def read(document: Document) -> None:
 
 def _messages(document: Document, stream: IO[bytes]) -> Iterator[bytes]:
     message = bytearray()
+    bare = False  # such a line could be prose, unless the mailbox starts with one
     for line in iter(partial(stream.readline, MB), b""):
-        if separator := _SEPARATOR.fullmatch(line):
+        separator = _SEPARATOR.fullmatch(line)
+        if not separator and (bare or not message):
+            separator, bare = _BARE_SEPARATOR.fullmatch(line), True
+        if separator:
             if message:
                 yield bytes(message)
             message = bytearray(b"%s: %s\n" % (ENVELOPE_HEADER.encode(), separator[1]))
