@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from lakesift.errors import ReadError
 from lakesift.extract.cells import clean_column, without_giants
-from lakesift.extract.encoding import decode_stream, is_binary
+from lakesift.extract.encoding import decode_stream, has_narrow_text, is_binary
 from lakesift.extract.failures import explain
 from lakesift.extract.limits import MB, Budget, past_limit
 from lakesift.extract.lines import blocks_of_lines, clean
@@ -114,6 +114,8 @@ class Document:
         for chunk in decode_stream(self.stream(), self.encoding):
             if "\0" in chunk and is_binary(chunk.encode(errors="replace")):
                 self.incomplete(ReadError("unsupported", "The text has binary data in it."))
+            if self.encoding.startswith("utf-16") and has_narrow_text(chunk):
+                self.incomplete(ReadError("unsupported", "The text mixes UTF-16 and 8-bit lines."))
             yield clean(chunk)
 
     def scratch(self) -> str:

@@ -30,6 +30,13 @@ _OTHER_SCRIPTS = [
 ]
 _PUNCTUATION = "€£§°«»–—‘’“”„…•·©®™´²³½×µºª\xa0"
 _ASCII = bytes(range(128))
+# What two bytes of ASCII text turn into when they are read as one character of UTF-16.
+_PAIR = "".join(
+    f"\\u{high:02x}0a\\u{high:02x}0d\\u{high:02x}20-\\u{high:02x}7e"
+    for high in (10, 13, *range(32, 127))
+)
+_PAIRS = re.compile(f"[{_PAIR}]{{8,}}")
+_NO_CJK = re.compile("[^\u2026\u3000-\u30ff\u4e00-\u9fff]")
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -63,6 +70,17 @@ def is_binary(data: bytes) -> bool:
         data = re.sub(rb"\0{16,}", b"\0", data)
     odd = len(data) - len(data.translate(None, _CONTROLS + b"\0"))
     return odd > 0.02 * len(data) + 2 or (odd > 0 and odd * 4 >= len(data))
+
+
+def has_narrow_text(text: str) -> bool:
+    """Whether text decoded from UTF-16 has 8-bit lines in it, as a second program appends them.
+
+    They look like Chinese, but with signs from many blocks that Chinese and Japanese do not use.
+    """
+    return not text.isascii() and any(
+        len(set(_NO_CJK.findall(run))) >= 2 and len({ord(sign) >> 8 for sign in run}) >= 5
+        for run in _PAIRS.findall(text)
+    )
 
 
 def _wide_encoding(head: bytes) -> str | None:
