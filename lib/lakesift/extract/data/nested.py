@@ -22,6 +22,7 @@ DECODER = json.JSONDecoder(
 
 _MOST_COLUMNS = 2_000  # beyond this, keys are data rather than a schema
 _MOST_JOINED = 50  # the longest list of objects that can still be one person's details
+_SENTENCE_WORDS = 5  # a key of this length may state a fact, and not only name a field
 _NAME_KEYS = frozenset(("name", "key", "label", "field", "question", "id"))
 
 
@@ -33,12 +34,15 @@ class Records:
         self._section: str | None = None
         self._columns: dict[str, list[str | None]] = {}
         self._rows = self._size = 0
+        self._sentences: set[str] = set()
 
     def add(self, value: Any, name: str = "", section: str | None = None) -> None:
         """One row. `name` is put before the names of its fields."""
         if section != self._section:
             self.flush()
             self._section = section
+        if " " in name:
+            self._read_key(name)
         cells: dict[str, list[str]] = {}
         self._flatten(value, name, cells)
         if len(cells) > _MOST_COLUMNS:
@@ -63,6 +67,7 @@ class Records:
 
     def add_document(self, value: Any, name: str = "") -> None:
         """A value of unknown shape: one record, a list of them, or a wrapper around such lists."""
+        self._read_key(name)
         if isinstance(value, list):
             self._add_list(value, name)
         elif not isinstance(value, tuple | dict):
@@ -89,6 +94,18 @@ class Records:
             self.flush()
             self.add_document(value, dotted(name, key))
             self.flush()
+
+    def _read_key(self, key: str) -> None:
+        """A long key stays a column's name, as a survey's question must, and is text once too."""
+        if key.count(" ") + 1 < _SENTENCE_WORDS or key in self._sentences:
+            return
+        if len(self._sentences) > _MOST_COLUMNS:
+            self._sentences.clear()
+        self._sentences.add(key)
+        first = self._document.line
+        self._document.line += self._rows
+        self._document.text(key, section=self._section)
+        self._document.line = first
 
     def flush(self) -> None:
         columns = [
@@ -123,7 +140,10 @@ class Records:
                 if is_data_key(key):
                     cells.setdefault(prefix + "key", []).append(key)
                     self._flatten(item, name or "value", cells, depth + 1)
-                elif type(item) is not str or len(item) > SHORTEST_FILE or item[:1] == "{":
+                    continue
+                if " " in key:
+                    self._read_key(key)
+                if type(item) is not str or len(item) > SHORTEST_FILE or item[:1] == "{":
                     self._flatten(item, prefix + key if key else name, cells, depth + 1)
                 elif item:
                     cells.setdefault(prefix + key if key else name, []).append(item)
@@ -209,7 +229,8 @@ def _as_table(pairs: list[tuple[str, Any]]) -> dict[str, list[Any]] | None:
         if not fits or len({*names, "index"}) <= len(names) or len(index) not in (0, len(rows)):
             return None
         columns = {str(key): [row[at] for row in rows] for at, key in enumerate(names)}
-        return columns if all(str(key).isdigit() for key in index) else {"index": index, **columns}
+        counts_rows = all(str(key) == str(number) for number, key in enumerate(index))
+        return columns if counts_rows else {"index": index, **columns}
     for key, item in pairs:
         if isinstance(item, tuple) and all(at == str(n) for n, (at, _) in enumerate(item)):
             fields[key] = [cell for _, cell in item]

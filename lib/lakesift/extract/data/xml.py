@@ -19,6 +19,7 @@ from lakesift.extract.rows import Sheet
 
 _MARKUP_ONLY = re.compile(r"xmlns\b|xsi:|xml:(space|lang)$")
 _PARAGRAPHS = frozenset(("p", "para"))
+_ROW_LAYOUT = frozenset(("Index", "Height", "AutoFitHeight", "Hidden", "Span", "StyleID"))
 _DEEPEST = 200
 
 
@@ -202,6 +203,8 @@ def _attributes(value: Any) -> Iterator[tuple[str, Any]]:
 
 def _is_sheet_row(element: _Element) -> bool:
     """Excel's XML Spreadsheet 2003, which many systems still export as `.xls`."""
+    if element.has_own_text or any(key not in _ROW_LAYOUT for key, _ in element.attributes):
+        return False  # a record, which holds more than its cells
     return bool(element.children) and all(
         name == "Cell" and (not value or isinstance(value, tuple))
         for name, value in element.children

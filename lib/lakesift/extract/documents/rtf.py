@@ -42,6 +42,7 @@ _ASIDES = {
     **{part + pages: part for part in ("header", "footer") for pages in ("", "l", "r", "f")},
     **dict.fromkeys((*_PROPERTIES, "doccomm", "atnauthor", "staticval"), "properties"),
     "docvar": "data",
+    "ffl": "data",  # a choice in a drop-down list
 }
 # Where a group's characters go: into the text, into a value of their own, or nowhere.
 _VALUES = ("pict", "objdata", "fldinst")

@@ -15,6 +15,7 @@ from lakesift.extract.rows import write_rows
 
 _WORKBOOK = "xl/workbook.xml"
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_HYPERLINK = re.compile(r'HYPERLINK\(\s*"(?:mailto:)?([^"]*)"', re.I)
 _MARGINS = {
     f"{pages}{margin}": margin.lower()
     for pages in ("odd", "even", "first")
@@ -123,6 +124,9 @@ class _Cells:
             self._column = _column(place.rstrip("0123456789")) if place else self._column + 1
             if text := self._shown() if self._value else self._formula:
                 self._cells[self._column] = text
+            if self._formula and self._value:
+                for target in filter(None, _HYPERLINK.findall(self._formula)):
+                    self._output.add(target, "link")
         elif name == "row":
             self._ready.append((self._row, self._cells))
         elif name == "si":
