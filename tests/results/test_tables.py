@@ -150,3 +150,9 @@ def test_a_broken_runs_finds_are_new_to_the_next_run_over_its_sources():
     runs = [run("1", "failed"), run("2", "succeeded"), run("3", "failed")]
     runs += [run("4", "succeeded", "/b"), now]
     assert unreported_run_ids(runs, now) == ["3", "now"]
+
+
+def test_a_review_cannot_call_a_partly_read_file_clean(results):
+    fill(results, {"path": "/a/x", "status": "partial", "tier": "sensitive", "content_hash": "h"})
+    append_reviews(results, [review("non_personal", 1, "h")])
+    assert tally(results, ["/a"], ["now"]).fail_on["sensitive"] == 1

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lakesift.results.folder import Results
 from lakesift.results.reviews import KEY_COLUMNS, Review, Reviews
-from lakesift.words import FULLY_READ, SENSITIVE_TAGS, TIERS
+from lakesift.words import SENSITIVE_TAGS, TIERS
 
 UNREAD = len(TIERS)  # the code of a row that has no tier
 _CHUNK_ROWS = 1 << 16
@@ -25,7 +25,7 @@ def current_rows(results: Results, columns: Sequence[str]) -> Iterator[pa.Record
     reviews = Reviews(results)
     floors = _Floors(results, reviews) if reviews.all else None
     for rows in _chunks(results.batches("documents", names)):
-        reviewed = _reviewed_tiers(rows, reviews)
+        reviewed = reviews.tiers_in_force(rows)
         rows = rows.append_column("scanned_tier", rows["tier"])
         rows = rows.append_column("reviewed", reviewed.is_valid())
         if floors:
@@ -60,15 +60,6 @@ def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             held, count = [], 0
     if count:
         yield from pa.Table.from_batches(held).combine_chunks().to_batches()
-
-
-def _reviewed_tiers(rows: pa.RecordBatch, reviews: Reviews) -> pa.Array:
-    """Nobody can vouch for what was not read, so `non_personal` does not count there."""
-    tiers = reviews.tiers(rows)
-    if tiers.null_count == len(tiers):
-        return tiers
-    read = pc.is_in(rows["status"], pa.array(FULLY_READ))
-    return pc.if_else(pc.or_(read, pc.not_equal(tiers, "non_personal")), tiers, None)
 
 
 def _without_ruled_out(
@@ -106,7 +97,7 @@ class _Floors:
         paths: set[str] = set()
         columns = [*KEY_COLUMNS, "tier", "status"]
         for rows in _chunks(results.batches("documents", columns, "member != ''")):
-            tiers = _reviewed_tiers(rows, reviews)
+            tiers = reviews.tiers_in_force(rows)
             codes = tier_codes(pc.coalesce(tiers, rows["tier"]))
             reviewed = tiers.is_valid().to_numpy(zero_copy_only=False)
             found = (codes > 0) & (codes < UNREAD)

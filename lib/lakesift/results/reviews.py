@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from lakesift.results.folder import Results
 from lakesift.results.schema import REVIEWS
-from lakesift.words import Tier
+from lakesift.words import FULLY_READ, Tier
 
 KEY_COLUMNS = ("content_hash", "path", "member", "version")
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -73,3 +73,11 @@ class Reviews:
         found = [review.tier if (review := self.of(**row)) else None for row in rows]
         blank = pa.nulls(len(documents), pa.string())
         return pc.replace_with_mask(blank, concerned, pa.array(found, pa.string()))
+
+    def tiers_in_force(self, documents: pa.RecordBatch) -> pa.Array:
+        """Like `tiers`, for rows with a `status`: nobody can vouch for what was not read."""
+        tiers = self.tiers(documents)
+        if tiers.null_count == len(tiers):
+            return tiers
+        read = pc.is_in(documents["status"], pa.array(FULLY_READ))
+        return pc.if_else(pc.or_(read, pc.not_equal(tiers, "non_personal")), tiers, None)

@@ -41,7 +41,7 @@ def tally(
     reviews = Reviews(results)
     counts = Tally()
     for batch in results.batches("documents", _COLUMNS):
-        reviewed = reviews.tiers(batch)
+        reviewed = reviews.tiers_in_force(batch)
         outdated = pc.not_equal(reviewed.fill_null(""), batch["reviewed_tier"].fill_null(""))
         if outdated.true_count:
             correct = pa.record_batch([batch["path"], batch["member"], reviewed], CORRECTIONS)
