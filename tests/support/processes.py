@@ -47,6 +47,8 @@ def running(command, log=None, **options):
             stderr=output,
             text=True,
             start_new_session=True,
+            # A shell's background jobs ignore Ctrl-C, and their children inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             **options,
         )
         stack.enter_context(process)

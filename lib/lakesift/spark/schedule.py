@@ -27,7 +27,7 @@ class Need(IntEnum):
     """Why a file is read. The lowest go first."""
 
     NEW = 0  # it has no row
-    CHANGED = 1  # or left pending without a verdict
+    CHANGED = 1  # or left pending
     OUTDATED = 2
     RETRY = 3  # last, so that what fails every night cannot use up --max-time
 
