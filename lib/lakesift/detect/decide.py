@@ -17,10 +17,12 @@ from lakesift.detect.verdict import Probabilities
 from lakesift.words import SENSITIVE_TAGS, Tier
 
 DECISION = "decision.json"
-FEATURES = ("bias", "best", "second", "third", "length", "document")
+FEATURES = ("bias", "best", "second", "third", "fact", "length", "document")
 _NOTHING, _CERTAIN = -5.0, 6.0  # the range of a hit's logit
+_FAINT = _NOTHING / 2
+_BEST, _FACT = FEATURES.index("best"), FEATURES.index("fact")
 _DOCUMENT_RANGE = 4.0
-_SHORT, _LONG = 10, 100  # passages; the lengths that calibration sees enough of
+_LONG = 100  # passages; calibration sees too few longer documents
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,11 @@ def questions(
     if document is not None and not moved:
         anyone = np.logaddexp(document[1], document[2]) - document[0]
         fact = document[2] - document[1]
-    return (
-        _question(tally, identifying, passages, anyone),
-        _question(tally, sensitive, passages, fact),
-    )
+    first = _question(tally, identifying, passages, anyone)
+    second = _question(tally, sensitive, passages, fact)
+    # A clear fact about a person makes a doubtful name likelier, and never stands in for one.
+    first.features[_FACT] = max(min(second.features[_BEST], first.features[_BEST] - _FAINT), 0)
+    return first, second
 
 
 def _question(tally: Tally, sources: list[Source], passages: int, document: float) -> Question:
@@ -68,9 +71,9 @@ def _question(tally: Tally, sources: list[Source], passages: int, document: floa
     best += [_NOTHING] * (3 - len(best))
     opinion = min(max(document, -_DOCUMENT_RANGE), _DOCUMENT_RANGE)
     # A second and third witness can only add.
-    support = [max(score - _NOTHING / 2, 0) for score in best[1:]]
-    length = log(min(max(passages, _SHORT), _LONG) / _SHORT)
-    return Question(np.array([1, best[0], *support, length, opinion]), floor)
+    support = [max(score - _FAINT, 0) for score in best[1:]]
+    length = log(min(max(passages, 1), _LONG))
+    return Question(np.array([1, best[0], *support, 0, length, opinion]), floor)
 
 
 def _logit(score: float) -> float:

@@ -87,6 +87,10 @@ def _announced(kinds: np.ndarray) -> np.ndarray:
         salutation = (before & kind.TITLE > 0) & (gap == (between & kind.DOT > 0))
         signature = (before & kind.CLOSING > 0) & (between & kind.LINE_BREAK > 0) & (gap <= 4)
         header = (before & kind.HEADER > 0) & (between & kind.COLON > 0) & (gap == 1)
-        fits = kinds[word] & (kind.CAPITALISED | kind.ORDINARY) == kind.CAPITALISED
-        announced[word] = fits & (salutation | signature | header)
+        word = word[salutation | signature | header]
+        for _ in range(3):  # the given names, which may be ordinary words, and the surname
+            word = word[word < len(kinds)]
+            word = word[kinds[word] & kind.CAPITALISED > 0]
+            announced[word] |= kinds[word] & kind.ORDINARY == 0
+            word = word + 1
     return announced

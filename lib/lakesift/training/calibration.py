@@ -14,7 +14,7 @@ from lakesift.models.bundle import Bundle, json_bytes, make_bundle
 from lakesift.settings import Settings
 
 # Before any data: believe the strongest hit as it is.
-_PRIOR = [0.0, 1.0, 0.0, 0.0, 0.0, 0.0]
+_PRIOR = [0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]
 _BOUNDS = {"bias": (None, None), "length": (None, 0.0)}  # more evidence never lowers a tier
 UNCALIBRATED: dict[str, Any] = {
     "features": FEATURES,
@@ -22,7 +22,7 @@ UNCALIBRATED: dict[str, Any] = {
     "name_blend": [0.55, 0.5, 0.0],
     # A miss costs more than a false alarm, so the higher tier wins from less than even odds.
     "identified_from": 0.45,
-    "sensitive_from": 0.4,
+    "sensitive_from": 0.45,
     "review_below": 0.85,
     "confirmed": {"identified": _PRIOR, "sensitive": _PRIOR},
     "screened": {"identified": _PRIOR, "sensitive": _PRIOR},

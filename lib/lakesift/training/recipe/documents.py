@@ -1,6 +1,7 @@
 """Whole documents with tiers: some to train the document model, others to calibrate on."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,7 +65,22 @@ def training_documents(data: Path, corpus: Path, public: Sequence[Example]) -> l
 def calibration_documents(data: Path, corpus: Path) -> list[Tiered]:
     written = read_documents(corpus / "documents")
     own = [Tiered(document.text, document.tier, "model-written") for document in written]
-    return own + _public(data, validation=True, count=60)
+    return own + _public(data, validation=True, count=60) + _notes(corpus)
+
+
+def _notes(corpus: Path) -> list[Tiered]:
+    """Single passages. Without them, a lone name would seem to be a firm's more often than not."""
+    notes = []
+    for example in read_passages(corpus / "passages", 9):
+        # With no name, a passage may still hold an identifier, and those are not labelled.
+        if in_validation(example.group) and (
+            example.names or not re.search(r"\d{4}|@", example.text)
+        ):
+            tier = "sensitive" if example.targets[FACT] else "personal"
+            notes.append(
+                Tiered(example.text, tier if example.names else "non_personal", "note", 0.4)
+            )
+    return notes
 
 
 def _public(data: Path, validation: bool, count: int) -> list[Tiered]:
