@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -192,7 +193,8 @@ def main() -> None:
     paths = [arguments.tables / f"{name}.csv" for name in arguments.only]
     tasks = [(path, private) for path in paths for private in (None, *load(path).sample)]
     rows = []
-    with ProcessPoolExecutor(arguments.jobs) as pool:
+    # A forked process hangs in k-means once its parent has used OpenMP.
+    with ProcessPoolExecutor(arguments.jobs, get_context("spawn")) as pool:
         for measured in pool.map(measure, *zip(*tasks, strict=True)):
             rows += measured
             if arguments.save:

@@ -138,6 +138,11 @@ def test_one_sentence_wins_and_many_harmless_ones_do_not_add_up():
     assert (verdict.lines, verdict.flagged_lines) == (16001, 1)
 
 
+@pytest.mark.parametrize("byline", ["# Henrike Dallmann", "**Samuel Okonkwo**", "Laura Petersen"])
+def test_one_name_is_enough_in_a_long_document(byline):
+    assert judge(f"{byline}\n\n{harmless(150)}").tier == "personal"
+
+
 def test_what_a_screen_keeps_does_not_grow_with_the_document():
     detector, sizes = Detector(shipped_bundle(), Settings()), []
     text = (CONTACT + FACT) * 2500

@@ -22,7 +22,7 @@ UNCALIBRATED: dict[str, Any] = {
     "name_blend": [0.55, 0.5, 0.0],
     # A miss costs more than a false alarm, so the higher tier wins from less than even odds.
     "identified_from": 0.45,
-    "sensitive_from": 0.45,
+    "sensitive_from": 0.4,
     "review_below": 0.85,
     "confirmed": {"identified": _PRIOR, "sensitive": _PRIOR},
     "screened": {"identified": _PRIOR, "sensitive": _PRIOR},

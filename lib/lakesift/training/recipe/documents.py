@@ -11,6 +11,7 @@ from lakesift.training.examples import Example
 from lakesift.training.recipe.corpus import read_documents, read_passages
 from lakesift.training.recipe.data import sample, training_rows
 from lakesift.training.recipe.mix import in_validation
+from lakesift.training.recipe.people import draw_name
 
 _SOURCES = [
     "gesetze",
@@ -65,7 +66,31 @@ def training_documents(data: Path, corpus: Path, public: Sequence[Example]) -> l
 def calibration_documents(data: Path, corpus: Path) -> list[Tiered]:
     written = read_documents(corpus / "documents")
     own = [Tiered(document.text, document.tier, "model-written") for document in written]
-    return own + _public(data, validation=True, count=60) + _notes(corpus)
+    whole, notes = own + _public(data, validation=True, count=60), _notes(corpus)
+    return whole + notes + _lone_mentions(whole, notes)
+
+
+def _lone_mentions(documents: Sequence[Tiered], notes: Sequence[Tiered]) -> list[Tiered]:
+    """Each document about nobody again, with one person in it: in a line alone, or a sentence.
+
+    Most documents name their people several times, which would teach that once is not enough.
+    """
+    rng, named = random.Random(0), [note for note in notes if note.tier != "non_personal"]
+    mentions = []
+    # The templates tell of anonymous patients, whom any name would identify.
+    for document in (
+        d for d in documents if d.tier == "non_personal" and d.source not in _TEMPLATED
+    ):
+        lines, language = document.text.split("\n"), rng.choice(("en", "de"))
+        name = " ".join(draw_name(slot, language, rng) for slot in (rng.choice("fm"), "l"))
+        byline = Tiered(
+            rng.choice((name, name.upper(), f"# {name}", f"**{name}**")), "personal", ""
+        )
+        for added in (byline, rng.choice(named)):
+            at = rng.choice((0, rng.randrange(len(lines)), len(lines)))
+            text = "\n".join([*lines[:at], added.text, *lines[at:]])
+            mentions.append(Tiered(text, added.tier, "mention", 0.5))
+    return mentions
 
 
 def _notes(corpus: Path) -> list[Tiered]:
