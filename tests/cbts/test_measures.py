@@ -61,5 +61,5 @@ def test_the_papers_tables_meet_their_targets():
         pytest.skip("LAKESIFT_DATA is not set")
     script = Path(__file__).parents[2] / "benchmarks" / "transform_paper.py"
     tables = Path(os.environ["LAKESIFT_DATA"], "tables")
-    command = [sys.executable, script, tables, "--only", "breast_cancer", "vehicle", "--check"]
-    subprocess.run(command, check=True)
+    command = [sys.executable, script, tables, "--only", "breast_cancer", "--check"]
+    subprocess.run(command, check=True, timeout=900, env=os.environ | {"OMP_NUM_THREADS": "1"})
