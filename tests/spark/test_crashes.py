@@ -67,7 +67,7 @@ def test_the_same_command_carries_on(moto_bucket, tmp_path, sent, on_s3):
         os.killpg(process.pid, sent)  # a terminal signals the whole group too
         _, errors = process.communicate(timeout=DEADLINE)
     gate.opened.set()
-    assert process.returncode == (130 if sent == signal.SIGINT else -signal.SIGKILL)
+    assert process.returncode == (130 if sent == signal.SIGINT else -signal.SIGKILL), errors
     assert "Traceback" not in errors
     assert len(documents(out, bucket.url("in"), bucket)) == 6
 

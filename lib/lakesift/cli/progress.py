@@ -76,8 +76,16 @@ def terminal_progress(when_stopped: str) -> Iterator[Progress]:
     """Also makes Ctrl-C and SIGTERM end a Spark command in good order, without a traceback."""
     # Py4J logs a traceback for every call that is interrupted, unless logging has a handler.
     logging.getLogger().addHandler(logging.NullHandler())
+    stopped = threading.Event()
+
+    def stop(*_: object) -> None:
+        stopped.set()
+        raise KeyboardInterrupt
+
     if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, stop)
+        if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+            signal.signal(signal.SIGINT, stop)
     console = Console(stderr=True)
     columns = (
         bars.SpinnerColumn(),
@@ -91,6 +99,9 @@ def terminal_progress(when_stopped: str) -> Iterator[Progress]:
                 yield _Bar(display)
         else:
             yield _Lines()
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Exception) as error:
+        # Py4J cleans up after an interrupt, and may raise an error of its own in its place.
+        if not (stopped.is_set() or isinstance(error, KeyboardInterrupt)):
+            raise
         note(f"lakesift: {when_stopped}")
         raise typer.Exit(_INTERRUPTED) from None
