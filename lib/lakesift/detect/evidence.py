@@ -1,5 +1,6 @@
 """Adds BERT's answers to what the screen found."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -26,6 +27,8 @@ _DESCRIBING_LEAN = 1.0  # in log-odds; these labels are rare in training, and co
 _WINDOW_SHARES = np.array([0.0 if label == NAMED else 0.3 for label in LABELS])
 _TOPIC_SHARE, _TOPIC_LEAD = 0.25, 3.0
 _TOPIC_OF_COLUMN = [COLUMN[f"topic:{TOPIC_OF_TAG[tag]}"] for tag in SENSITIVE_TAGS]
+_NUMERIC_FIELD = re.compile(r"[^:]{1,40}:[\W\d]*")
+_PLACE_COLUMNS = [COLUMN["birthplace"], COLUMN["nationality"]]
 _CONFIRMED_NAME = NAME_TAGGER._replace(detector="name-tagger+bert")
 _TAG_COLUMNS = [COLUMN[x] for x in LABELS[SENSITIVE_COLUMNS.start :] if x not in (FACT, NAMED)]
 
@@ -49,6 +52,10 @@ def gather(
         # The two models err on different passages, so the window model keeps a vote.
         share = np.where(logits == ABSENT, 0, _WINDOW_SHARES)
         logits = np.where(answered, answers + share * (logits - answers), logits)
+    # A date of birth reads much like a place of birth, but a place is never a number.
+    for row, candidate in enumerate(candidates):
+        if _NUMERIC_FIELD.fullmatch(candidate.text):
+            logits[row, _PLACE_COLUMNS] = ABSENT
     # A cell in a person's own row need not say who it is about, so its topic counts for half.
     topic_weights = [1 if policy == "cautious" else c.place.about_people / 2 for c in candidates]
     scores = expit(_as_evidence(logits, np.array(topic_weights)))
