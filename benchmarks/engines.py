@@ -6,6 +6,7 @@ Needs the `spark-nlp` extra and Faker. Start-up is left out by subtracting a sca
 import tempfile
 from pathlib import Path
 
+import pyarrow as pa
 from benchmarks.accuracy.common import CORPUS, print_table
 from benchmarks.scale import measure
 from deltalake import DeltaTable
@@ -21,7 +22,7 @@ def write_lake(folder: Path, texts: list[str]) -> Path:
 
 
 def tiers_of(results: Path) -> dict[str, str]:
-    table = DeltaTable(results / "documents").to_pyarrow_table(columns=["path", "tier"])
+    table = pa.table(DeltaTable(results / "documents").scan(["path", "tier"]))
     return dict(zip(table["path"].to_pylist(), table["tier"].to_pylist(), strict=True))
 
 
