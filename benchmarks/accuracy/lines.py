@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from benchmarks.accuracy.common import CORPUS, Bench, f2, print_table
 
+from lakesift.training.evaluation.measures import rolling_any
 from lakesift.training.recipe.corpus import read_documents
 from lakesift.words import IDENTIFYING_TAGS
 
@@ -53,10 +54,11 @@ def lines(bench: Bench) -> None:
     table = []
     for name, rows in groups.items():
         names = np.concatenate([documents[i].names for i in rows])
-        windows = np.concatenate([_windows(documents[i].identifiers) for i in rows])
+        windows = np.concatenate([rolling_any(documents[i].identifiers, _WINDOW) for i in rows])
         by_line = [f2(names, np.concatenate([found[i][0] for i in rows])) for found in systems]
         by_window = [
-            f2(windows, np.concatenate([_windows(found[i][1]) for i in rows])) for found in systems
+            f2(windows, np.concatenate([rolling_any(found[i][1], _WINDOW) for i in rows]))
+            for found in systems
         ]
         if rival and not any(documents[i].language in ("en", "de") for i in rows):
             by_line[1] = by_window[1] = ""  # it ran without a model for the language
@@ -104,7 +106,3 @@ def _found(text: str, verdict, tags: set[str]) -> np.ndarray:
     for finding in verdict.findings:
         flags[finding.line_start - 1 : finding.line_end] |= finding.tag in tags
     return flags
-
-
-def _windows(flags: np.ndarray) -> np.ndarray:
-    return np.lib.stride_tricks.sliding_window_view(flags, min(_WINDOW, len(flags))).any(axis=1)
