@@ -17,8 +17,7 @@ from benchmarks.accuracy.common import Bench, print_table
 from benchmarks.accuracy.tiers import SOURCES, held_out
 
 from lakesift import Settings
-from lakesift.detect.screen import Screened
-from lakesift.models.bundle import Bundle, load_bundle
+from lakesift.models.bundle import load_bundle
 from lakesift.training.fitting.adapt import with_precedents
 from lakesift.training.fitting.judge import Judge
 from lakesift.training.labelled.records import labelled_text
@@ -27,24 +26,10 @@ STEPS = (50, 100)
 ORDERS = ("Least confident first", "At random")
 
 
-class _Rescan(Judge):
-    """Reviews change only the decision, so each document's evidence is weighed once."""
-
-    def __init__(self, bundle: Bundle, settings: Settings, weighed: dict) -> None:
-        super().__init__(bundle, settings)
-        self._weighed = weighed
-
-    def weigh(self, screened: Screened, answers: np.ndarray) -> tuple:
-        if id(screened) not in self._weighed:
-            self._weighed[id(screened)] = super().weigh(screened, answers)
-        return self._weighed[id(screened)]
-
-
 class Lake:
     def __init__(self, rows: list[dict], settings: Settings) -> None:
-        self._settings, self._weighed = settings, {}
-        self._shipped = load_bundle(settings.model)
-        judge = _Rescan(self._shipped, settings, self._weighed)
+        self._settings, self._shipped = settings, load_bundle(settings.model)
+        judge = Judge(self._shipped, settings)
         self.tiers = np.array([row["tier"] for row in rows])
         self._screened = [judge.decisive_part(labelled_text("", row["text"])) for row in rows]
         judge.confirm([passage for part in self._screened for passage in part.passages])
@@ -58,7 +43,7 @@ class Lake:
             bundle = with_precedents(
                 bundle, parts, self._chances[reviewed], tiers, self._settings, 0
             )
-        verdicts = _Rescan(bundle, self._settings, self._weighed).judge(self._screened)
+        verdicts = Judge(bundle, self._settings).judge(self._screened)
         right = np.array([verdict.tier for verdict in verdicts]) == self.tiers
         return right, np.array([verdict.confidence for verdict in verdicts])
 

@@ -5,6 +5,8 @@ import pytest
 
 from lakesift import Settings
 from lakesift.audit.auditor import Auditor
+from lakesift.detect.detector import Detector
+from lakesift.detect.reader import Reader
 from lakesift.detect.screen import Screen
 from lakesift.models.bundle import load_bundle
 from lakesift.results.schema import DOCUMENTS
@@ -70,10 +72,10 @@ def test_containers_add_up_their_members_and_unread_never_looks_clean(auditor, t
 
 
 def test_members_are_folded_across_batches(auditor, tmp_path):
-    members = {f"{n}.txt": f"Pump {n} is serviced." for n in range(150)} | {"last": SENSITIVE}
+    members = {f"{n}.txt": f"Pump {n} is serviced." for n in range(600)} | {"last": SENSITIVE}
     found = rows(auditor, write_lake(tmp_path, {"a.zip": zipped(members), "b": CLEAN}))
     assert (len(found), found["a.zip"]["tier"], found["b"]["tier"]) == (
-        153,
+        603,
         "sensitive",
         "non_personal",
     )
@@ -95,15 +97,16 @@ def test_a_file_that_changes_while_it_is_read_gets_no_verdict(auditor, tmp_path,
     assert found["a.zip"]["content_hash"] is None
 
 
-@pytest.mark.parametrize("step", ["feed", "decide"])
+@pytest.mark.parametrize(
+    ("owner", "step"), [(Screen, "feed"), (Reader, "read_all"), (Detector, "decide")]
+)
 def test_a_fault_in_detection_costs_one_file_and_quotes_nothing(
-    auditor, tmp_path, monkeypatch, step
+    auditor, tmp_path, monkeypatch, owner, step
 ):
-    owner = Screen if step == "feed" else type(auditor.detector)
     sound = getattr(owner, step)
 
     def faulty(self, subject, *rest):
-        if "Zebedee" in getattr(subject, "text", "") or getattr(subject, "lines", 0) == 77:
+        if "Zebedee" in repr(subject):
             raise ValueError("cannot handle Zebedee")
         return sound(self, subject, *rest)
 

@@ -12,7 +12,7 @@ import pytest
 
 import lakesift
 from lakesift import Settings, UsageError
-from lakesift.detect.candidates import MAX_BUDGET
+from lakesift.detect.claims import MAX_BUDGET
 from lakesift.detect.combine import combine
 from lakesift.detect.decide import spread_of
 from lakesift.detect.detector import Detector

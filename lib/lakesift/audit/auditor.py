@@ -1,10 +1,12 @@
 """Listed entries in, rows out."""
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import TypeVar
 
-from lakesift.audit.reading import Document, failed_detection, screen_file
+from lakesift.audit.reading import Document, Read, failed_detection, finish_all, read_file
 from lakesift.audit.rows import Judged, Row, rows_of
 from lakesift.detect.detector import Detector
 from lakesift.extract.extractor import Extractor
@@ -15,10 +17,13 @@ from lakesift.storage.datasets import Datasets
 from lakesift.storage.records import Entry
 from lakesift.storage.stores import Stores
 
-# BERT is batched across documents, until one of these is reached.
-_BATCH_DOCUMENTS = 64
-_BATCH_PASSAGES = 512
-_BATCH_BYTES = 8 << 20
+# The models read many documents at once, until one of these is reached.
+_BATCH_DOCUMENTS = 256
+_BATCH_PASSAGES = 4096
+_BATCH_BYTES = 4 << 20
+_BATCH_SECONDS = 2.0  # so that slow files, such as scans, do not hold up the progress
+
+Held = TypeVar("Held", Read, Document)
 
 
 class Auditor:
@@ -49,23 +54,20 @@ class Auditor:
         )
 
     def screen(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Document]]:
+        for batch in _batches(self._read(entries)):
+            documents = finish_all([read for _, read in batch])
+            yield from zip((entry for entry, _ in batch), documents, strict=True)
+
+    def judge(self, documents: Iterable[tuple[Entry, Document]]) -> Iterator[tuple[Entry, Judged]]:
+        for batch in _batches(documents):
+            yield from self._judge_batch(batch)
+
+    def _read(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Read]]:
         stores = Stores(self._settings.s3)
         for entry, opener in stores.openers(entries):
             store = stores.of(entry.path)
-            for document in screen_file(entry, opener, store, self._extractor, self.detector):
-                yield entry, document
-
-    def judge(self, documents: Iterable[tuple[Entry, Document]]) -> Iterator[tuple[Entry, Judged]]:
-        batch: list[tuple[Entry, Document]] = []
-        passages = size = 0
-        for entry, document in documents:
-            batch.append((entry, document))
-            passages += len(document.screened.passages) if document.screened else 0
-            size += document.end.size_bytes or 0
-            if len(batch) >= _BATCH_DOCUMENTS or passages >= _BATCH_PASSAGES or size > _BATCH_BYTES:
-                yield from self._judge_batch(batch)
-                batch, passages, size = [], 0, 0
-        yield from self._judge_batch(batch)
+            for read in read_file(entry, opener, store, self._extractor, self.detector):
+                yield entry, read
 
     def _judge_batch(self, batch: list[tuple[Entry, Document]]) -> list[tuple[Entry, Judged]]:
         screened = [document.screened for _, document in batch if document.screened is not None]
@@ -80,6 +82,21 @@ class Auditor:
             (entry, Judged(d.end, d.depth, None if d.screened is None else next(verdicts)))
             for entry, d in batch
         ]
+
+
+def _batches(documents: Iterable[tuple[Entry, Held]]) -> Iterator[list[tuple[Entry, Held]]]:
+    batch: list[tuple[Entry, Held]] = []
+    passages, size, started = 0, 0, time.monotonic()
+    for entry, document in documents:
+        batch.append((entry, document))
+        passages += document.passages_held
+        size += document.end.size_bytes or 0
+        full = len(batch) >= _BATCH_DOCUMENTS or passages >= _BATCH_PASSAGES or size > _BATCH_BYTES
+        if full or time.monotonic() - started > _BATCH_SECONDS:
+            yield batch
+            batch, passages, size, started = [], 0, 0, time.monotonic()
+    if batch:
+        yield batch
 
 
 def assemble(

@@ -1,6 +1,7 @@
 """Reads one file and screens its documents: all that comes before BERT."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lakesift.detect.detector import Detector, Screen, Screened
@@ -20,6 +21,10 @@ class Document:
     depth: int = 0
     screened: Screened | None = None  # None if nothing of it could be read
 
+    @property
+    def passages_held(self) -> int:
+        return len(self.screened.candidates) if self.screened else 0
+
 
 @dataclass(slots=True)
 class _Open:
@@ -28,12 +33,25 @@ class _Open:
     fault: Exception | None = None
 
 
-def screen_file(
+@dataclass(frozen=True, slots=True)
+class Read:
+    """A document that has ended, and whose screen may still hold a little text."""
+
+    end: End
+    depth: int = 0
+    content: _Open | None = None
+
+    @property
+    def passages_held(self) -> int:
+        return self.content.screen.passages_held if self.content else 0
+
+
+def read_file(
     entry: Entry, opener: Opener, store: Store, extractor: Extractor, detector: Detector
-) -> Iterator[Document]:
+) -> Iterator[Read]:
     """The file's documents as they end: members first, and the file itself last."""
     if entry.kind != "file":
-        yield Document(unopened(entry))
+        yield Read(unopened(entry))
         return
     stack: list[_Open] = []
     for event in extractor.read(opener, name_of(entry.path), entry.size_bytes or 0):
@@ -43,13 +61,19 @@ def screen_file(
             stack.append(_Open(detector.screen()))
         elif isinstance(event, End):
             ended = stack.pop()
-            yield _finish(ended, event if stack else _verified(event, entry, store), len(stack))
+            yield Read(event if stack else _verified(event, entry, store), len(stack), ended)
         else:
             stack[-1].has_content = True
             try:
                 stack[-1].screen.feed(event)
             except Exception as fault:  # one odd file must not fail the run
                 stack[-1].fault = fault
+
+
+def finish_all(reads: Sequence[Read]) -> list[Document]:
+    with suppress(Exception):  # then each is read alone, and only the one to blame fails
+        Screen.survey_together([read.content.screen for read in reads if read.content])
+    return [_finish(read) for read in reads]
 
 
 def unopened(entry: Entry) -> End:
@@ -74,13 +98,18 @@ def _verified(end: End, entry: Entry, store: Store) -> End:
     return end
 
 
-def _finish(document: _Open, end: End, depth: int) -> Document:
-    screened = None
-    if document.has_content or end.status in FULLY_READ:
-        try:
-            screened = document.screen.finish()
-        except Exception as fault:
-            document.fault = fault
-    if document.fault and end.status in FULLY_READ:
-        end = failed_detection(end, document.fault)
-    return Document(end, depth, screened)
+def _finish(read: Read) -> Document:
+    end, content, screened = read.end, read.content, None
+    if content is None or not (content.has_content or end.status in FULLY_READ):
+        return Document(end, read.depth)
+    try:
+        content.screen.catch_up()
+    except Exception as fault:
+        content.fault = fault
+    try:
+        screened = content.screen.finish()
+    except Exception as fault:
+        content.fault = fault
+    if content.fault and end.status in FULLY_READ:
+        end = failed_detection(end, content.fault)
+    return Document(end, read.depth, screened)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from lakesift.detect.detector import Detector, model_version
-from lakesift.detect.screen import Screened
+from lakesift.detect.screen import Screen, Screened
 from lakesift.detect.verdict import Verdict
 from lakesift.errors import UsageError
 from lakesift.extract.plain import blocks_of_text
@@ -21,20 +21,25 @@ def classify(texts: Iterable[str], *, settings: Settings | None = None) -> list[
     if isinstance(texts, str | bytes):
         raise UsageError("classify takes a list of texts. For one text, call classify([text]).")
     detector = _detector(settings or Settings())
-    screened = (screen_text(detector, text) for text in texts)
+    screens = (_screen_of(detector, text) for text in texts)
     verdicts: list[Verdict] = []
-    while batch := list(islice(screened, _BATCH)):
-        verdicts += detector.judge(batch)
+    while batch := list(islice(screens, _BATCH)):
+        Screen.survey_together(batch)
+        verdicts += detector.judge([screen.finish() for screen in batch])
     return verdicts
 
 
 def screen_text(detector: Detector, text: str) -> Screened:
+    return _screen_of(detector, text).finish()
+
+
+def _screen_of(detector: Detector, text: str) -> Screen:
     if not isinstance(text, str):
         raise UsageError(f"classify takes texts, not {type(text).__name__}. Convert each to str.")
     screen = detector.screen()
     for block in blocks_of_text(text):
         screen.feed(block)
-    return screen.finish()
+    return screen
 
 
 def _detector(settings: Settings) -> Detector:

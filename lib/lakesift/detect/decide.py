@@ -7,10 +7,8 @@ sentence wins whatever surrounds it, and many faint ones never add up.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import log
-
-import numpy as np
-from scipy.special import expit
+from math import exp, log, log1p
+from operator import mul
 
 from lakesift.detect.tally import SURE, Source, Tally
 from lakesift.detect.verdict import Probabilities
@@ -27,11 +25,11 @@ _LONG = 100  # passages; calibration sees too few longer documents
 
 @dataclass(frozen=True)
 class Question:
-    features: np.ndarray  # as in FEATURES
+    features: list[float]  # as in FEATURES
     floor: float  # the best score of a sure rule
 
     def probability(self, weights: list[float]) -> float:
-        return max(float(expit(self.features @ weights)), self.floor)
+        return max(1 / (1 + exp(-sum(map(mul, self.features, weights)))), self.floor)
 
 
 def tier_of(source: Source, moved: Mapping[str, Tier]) -> Tier:
@@ -40,7 +38,7 @@ def tier_of(source: Source, moved: Mapping[str, Tier]) -> Tier:
 
 
 def questions(
-    tally: Tally, passages: int, document: np.ndarray | None, moved: Mapping[str, Tier]
+    tally: Tally, passages: int, document: list[float] | None, moved: Mapping[str, Tier]
 ) -> tuple[Question, Question]:
     """Identified, and sensitive. `document` has the document model's logits, if it had text."""
     identifying = [s for s in tally.hits if s.identifies and tier_of(s, moved) != "non_personal"]
@@ -48,8 +46,8 @@ def questions(
     anyone = fact = 0.0
     # The document model learned the usual tiers, and has no say where the user moved one.
     if document is not None and not moved:
-        anyone = np.logaddexp(document[1], document[2]) - document[0]
         fact = document[2] - document[1]
+        anyone = max(document[1:]) + log1p(exp(-abs(fact))) - document[0]
     first = _question(tally, identifying, passages, anyone)
     second = _question(tally, sensitive, passages, fact)
     # A clear fact about a person makes a doubtful name likelier, and never stands in for one.
@@ -73,7 +71,7 @@ def _question(tally: Tally, sources: list[Source], passages: int, document: floa
     # A second and third witness can only add.
     support = [max(score - _FAINT, 0) for score in best[1:]]
     length = log(min(max(passages, 1), _LONG))
-    return Question(np.array([1, best[0], *support, 0, length, opinion]), floor)
+    return Question([1, best[0], *support, 0, length, opinion], floor)
 
 
 def _logit(score: float) -> float:

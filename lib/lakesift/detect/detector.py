@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from lakesift.detect.identifiers import RULES_VERSION
 from lakesift.detect.precedents import follow, load_precedents
 from lakesift.detect.reader import Reader
 from lakesift.detect.screen import Screen, Screened
+from lakesift.detect.survey import Surveyor
 from lakesift.detect.tagging import tagging_for
 from lakesift.detect.tfidf import DOCUMENTS, WINDOWS, load_net
 from lakesift.detect.verdict import Verdict
@@ -42,6 +44,14 @@ def model_version(bundle: Bundle, settings: Settings, context: str = "") -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
+class Weighed(NamedTuple):
+    """What a decision rests on. Calibration is fitted to the two questions' features."""
+
+    evidence: Evidence
+    anyone: Question
+    fact: Question
+
+
 class Detector:
     """Not safe to share between threads."""
 
@@ -53,9 +63,10 @@ class Detector:
         self._decision = bundle.json(DECISION)
         self._precedents = load_precedents(bundle)
 
-    def screen(self) -> Screen:
-        sketch = bool(self._precedents)
-        return Screen(self.reader, self.windows, self.documents, self._settings, sketch)
+    def screen(self, sketch: bool = False) -> Screen:
+        thorough = self._settings.depth == "thorough"
+        surveyor = Surveyor(self.reader, self.windows, self.documents.vocabulary, thorough)
+        return Screen(surveyor, self._settings, sketch or bool(self._precedents))
 
     def confirm(self, passages: Sequence[str]) -> np.ndarray:
         """BERT's logits: one row a passage, one column for each of LABELS, NaN if it has none."""
@@ -65,40 +76,47 @@ class Detector:
         return self._bert.logits(list(rows))[[rows[passage] for passage in passages]]
 
     def judge(self, documents: Sequence[Screened]) -> list[Verdict]:
-        """Confirm and decide, with BERT's work batched across the documents."""
-        answers = self.confirm([passage for screened in documents for passage in screened.passages])
-        ends = np.cumsum([len(screened.passages) for screened in documents])
-        return [
-            self.decide(screened, answers[end - len(screened.passages) : end])
-            for screened, end in zip(documents, ends, strict=True)
-        ]
+        """Confirm and decide. Both take less time for many documents at once."""
+        passages = [passage for screened in documents for passage in screened.passages]
+        return self.decide(documents, self.confirm(passages))
 
-    def weigh(self, screened: Screened, answers: np.ndarray) -> tuple[Evidence, Question, Question]:
-        """What the decision rests on. Calibration is fitted to the two questions' features."""
-        evidence = gather(screened, answers, self._settings.policy, self._decision["name_blend"])
-        document = None
-        if len(screened.terms):
-            counts = self.documents.vocabulary.row(screened.terms, screened.term_counts)
-            document = self.documents.logits(counts, screened.marks[None])[0]
-        moved = self._settings.detection.tiers
-        anyone, fact = questions(evidence.tally, screened.passage_count, document, moved)
-        if self._settings.policy == "cautious":
-            fact.features[-1] = max(fact.features[-1], 0)  # it learned `linked`, and may not veto
-        return evidence, anyone, fact
+    def decide(self, documents: Sequence[Screened], answers: np.ndarray) -> list[Verdict]:
+        """`answers` has BERT's logits for all the documents' passages."""
+        return list(map(self._verdict, documents, self.weigh(documents, answers)))
+
+    def weigh(self, documents: Sequence[Screened], answers: np.ndarray) -> list[Weighed]:
+        if not documents:
+            return []
+        policy, moved = self._settings.policy, self._settings.detection.tiers
+        found = gather(documents, answers, policy, self._decision["name_blend"])
+        counts = self.documents.vocabulary.rows(
+            [screened.terms for screened in documents], [s.term_counts for s in documents]
+        )
+        opinions = self.documents.logits(counts, np.array([s.marks for s in documents])).tolist()
+        weighed = []
+        for screened, evidence, opinion in zip(documents, found, opinions, strict=True):
+            opinion = opinion if len(screened.terms) else None
+            anyone, fact = questions(evidence.tally, screened.passage_count, opinion, moved)
+            if policy == "cautious":  # the document model learned `linked`, and may not veto
+                fact.features[-1] = max(fact.features[-1], 0)
+            weighed.append(Weighed(evidence, anyone, fact))
+        return weighed
 
     def chances(self, screened: Screened, anyone: Question, fact: Question) -> tuple[float, float]:
         """That somebody is identified, and that something sensitive is said if so."""
         confirmed = self._settings.depth != "fast" and GRAPH in self._bundle
         weights = self._decision["confirmed" if confirmed else "screened"]
         identified = anyone.probability(weights["identified"]) if screened.lines else 0.0
-        chances = np.array([identified, fact.probability(weights["sensitive"])])
-        if screened.sketch is not None:
-            for precedents in self._precedents:
-                chances = follow(precedents, screened.sketch, chances, self._settings.policy)
+        sensitive = fact.probability(weights["sensitive"])
+        if screened.sketch is None:
+            return identified, sensitive
+        chances = np.array([identified, sensitive])
+        for precedents in self._precedents:
+            chances = follow(precedents, screened.sketch, chances, self._settings.policy)
         return float(chances[0]), float(chances[1])
 
-    def decide(self, screened: Screened, answers: np.ndarray) -> Verdict:
-        evidence, anyone, fact = self.weigh(screened, answers)
+    def _verdict(self, screened: Screened, weighed: Weighed) -> Verdict:
+        evidence, anyone, fact = weighed
         identified, sensitive = self.chances(screened, anyone, fact)
         foreign = screened.language not in (None, *self._decision["languages"])
         if foreign:  # the identifiers were read, but the names and the sense were not

@@ -6,9 +6,11 @@ import numpy as np
 from scipy.special import expit
 
 from lakesift.detect import wordkinds as kind
+from lakesift.detect.exact import exact_product
 from lakesift.detect.wordmodel import Words
 
 REACH = 4  # tokens on each side that the tagger sees
+GAP = "\n" * (REACH + 1)  # neither the tagger nor a rule sees across this
 FAINTEST = 0.025  # a weaker score is not worth BERT's second opinion
 # In log-odds: a rule tips a doubtful word, and cannot make a name of any word.
 _ANNOUNCED, _NAMESAKE, _SEEN_AS_NAME = 2.0, -4.0, 2.0
@@ -29,12 +31,15 @@ class Names:
         return Names(self.starts[index], self.ends[index], self.scores[index])
 
 
-def find_names(words: Words, weights: dict[str, np.ndarray]) -> Names:
+def find_names(words: Words, weights: dict[str, np.ndarray], text_starts: np.ndarray) -> Names:
+    """The words may be those of several texts, which start at these offsets, with GAP between."""
     kinds = words.kinds[words.index]
     places = np.flatnonzero(kinds & kind.MAY_BE_NAME)
     rules = np.where(_announced(kinds), _ANNOUNCED, _NAMESAKE * _namesakes(kinds))[places]
-    logits, rows = _tag(words, places, weights) + rules, words.index[places]
-    # A rare word that is clearly a name once is likely one wherever it stands.
+    logits = _tag(words, places, weights) + rules
+    # A rare word that is clearly a name once is likely one wherever it stands in the same text.
+    texts = np.searchsorted(text_starts, words.starts[places], "right")
+    rows = words.index[places] + texts * len(words.kinds)
     known = rows[(logits > _CLEAR) & (kinds[places] & kind.ORDINARY == 0)]
     if len(known):
         logits[np.isin(rows, known) & (logits < _CLEAR - _SEEN_AS_NAME)] += _SEEN_AS_NAME
@@ -55,12 +60,12 @@ def find_names(words: Words, weights: dict[str, np.ndarray]) -> Names:
 def _tag(words: Words, places: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
     logits = np.empty(len(places), np.float32)
     padded = np.concatenate([_LINE_BREAKS, words.index, _LINE_BREAKS])
-    for first in range(0, len(places), 2048):
-        around = padded[places[first : first + 2048, None] + _OFFSETS]
+    for first in range(0, len(places), 512):
+        around = padded[places[first : first + 512, None] + _OFFSETS]
         windows = words.name_vectors.take(around, axis=0).reshape(len(around), -1)
-        hidden = np.maximum(windows @ weights["name1.weight"].T + weights["name1.bias"], 0)
-        logits[first : first + 2048] = hidden @ weights["name2.weight"][0] + weights["name2.bias"]
-    return logits
+        hidden = exact_product(windows, weights["name1.weight"].T) + weights["name1.bias"]
+        logits[first : first + 512] = exact_product(hidden.clip(0), weights["name2.weight"][0])
+    return logits + weights["name2.bias"]
 
 
 def _namesakes(kinds: np.ndarray) -> np.ndarray:

@@ -1,20 +1,19 @@
 """The cascade's first step: reads all of a document, block by block, and keeps a summary."""
 
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from lakesift.detect.candidates import Candidate, Shortlist
 from lakesift.detect.language import detect_language
 from lakesift.detect.normalise import normalise
-from lakesift.detect.passages import passage_starts
+from lakesift.detect.passages import MAX_PASSAGE, tidy
 from lakesift.detect.precedents import Sketch, Sketcher
-from lakesift.detect.reader import IDENTITY_MARKS, Reader, Reading, window_logits
+from lakesift.detect.survey import Piece, Survey, Surveyor
 from lakesift.detect.tables.screen import TableScreen
 from lakesift.detect.tally import LIKELY, SURE, Place, Source, Tally
-from lakesift.detect.tfidf import TfidfNet
 from lakesift.extract.records import Block, TableBlock, TextBlock
 from lakesift.models.labels import LABELS
 from lakesift.settings import Settings
@@ -24,6 +23,7 @@ DOCUMENT_MARKS = len(LABELS) + len(IDENTIFYING_TAGS)
 _NEAR = 4  # lines between a name and an address or number that is taken to be that person's
 _LANGUAGE_SAMPLE = 2000
 _PIECE = 1 << 17  # characters read at once; the arrays for more would fall out of the cache
+_MOST_WAITING = 1 << 14  # characters and table rows; less is not worth reading on its own
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Screened:
 
     tally: Tally
     candidates: tuple[Candidate, ...]
-    passages: tuple[str, ...]  # for BERT: the candidates' texts, or none at depth `fast`
+    passages: tuple[str, ...]  # for BERT: the texts of as many candidates, from the first on
     passage_count: int
     lines: int
     language: str | None
@@ -43,24 +43,26 @@ class Screened:
 
 
 class Screen:
-    def __init__(
-        self,
-        reader: Reader,
-        windows: TfidfNet,
-        documents: TfidfNet,
-        settings: Settings,
-        sketch: bool = False,
-    ) -> None:
-        self._reader, self._windows, self._vocabulary = reader, windows, documents.vocabulary
-        self._confirms = settings.depth != "fast"
+    """A little text waits for more, or for `survey_together`. That never changes the result."""
+
+    def __init__(self, surveyor: Surveyor, settings: Settings, sketch: bool = False) -> None:
+        self._surveyor, self._depth = surveyor, settings.depth
         self._tally = Tally(settings.detection.findings_per_tag)
         self._shortlist = Shortlist(self._tally, settings)
-        self._tables = TableScreen(reader.finder, reader.name_scores)
+        self._tables = TableScreen(surveyor.reader.finder, surveyor.reader.name_scores)
         self._sections: dict[str | None, str | None] = {None: None}
-        self._counts = np.zeros(len(self._vocabulary.terms) + 1, np.int64)
+        self._terms, self._counts = surveyor.vocabulary.terms[:0], np.zeros(0, np.int64)
         self._marks = np.zeros(DOCUMENT_MARKS, np.float32)
         self._lines, self._sample = 0, ""
         self._sketcher = Sketcher() if sketch else None
+        self._waiting: list[Piece] = []
+        self._waiting_size = 0
+        self._surveys: list[Survey] | None = None  # of the waiting pieces
+
+    @property
+    def passages_held(self) -> int:
+        """Roughly, as a measure of its memory."""
+        return len(self._shortlist) + self._waiting_size // MAX_PASSAGE
 
     def feed(self, block: Block) -> None:
         if isinstance(block, TextBlock):
@@ -71,26 +73,44 @@ class Screen:
         else:
             count = len(block.columns[0]) if block.columns else 0
             self._table(block)
+            self._waiting_size += count
             if self._sketcher:
                 self._sketcher.add_headers(block.names)
         self._lines = max(self._lines, block.line_start + count - 1)
+        if self._waiting_size > _MOST_WAITING:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """Takes in the text that waits. If that fails, the rest of the document still counts."""
+        pieces, surveys = self._waiting, self._surveys
+        self._waiting, self._waiting_size, self._surveys = [], 0, None
+        for piece, survey in zip(pieces, surveys or _surveys(self._surveyor, pieces), strict=True):
+            self._take(piece, survey)
         self._tally.end_block()
 
     def finish(self) -> Screened:
+        self.catch_up()
         candidates = self._shortlist.finish()
-        seen = np.flatnonzero(self._counts[1:])
         return Screened(
             self._tally,
-            candidates,
-            tuple(candidate.text for candidate in candidates) if self._confirms else (),
+            tuple(candidates),
+            tuple(tidy(c.text) for c in candidates) if self._depth != "fast" else (),
             self._shortlist.passages,
             self._lines,
             detect_language(self._sample),
-            self._vocabulary.terms[seen],
-            self._counts[1:][seen],
+            self._terms,
+            self._counts,
             self._marks,
             self._sketcher.finish() if self._sketcher else None,
         )
+
+    @staticmethod
+    def survey_together(screens: Sequence["Screen"]) -> None:
+        """Reads what waits in one detector's screens in one go. They take no more blocks."""
+        pieces = [piece for screen in screens for piece in screen._waiting]
+        surveys = _surveys(screens[0]._surveyor, pieces) if pieces else iter(())
+        for screen in screens:
+            screen._surveys = [next(surveys) for _ in screen._waiting]
 
     def _section(self, name: str | None) -> str | None:
         if name not in self._sections:
@@ -103,7 +123,7 @@ class Screen:
         for hit in result.hits:
             source = Source(hit.tag, hit.kind, hit.detector, hit.identifies, by_rule=True)
             place = Place(block.page, section, hit.position, hit.name)
-            self._tally.add(source, place, np.full(len(hit.lines), hit.score), hit.lines, hit.lines)
+            self._tally.add_cells(source, place, hit.score, hit.lines)
         for column in result.prose:
             place = Place(block.page, section, column.position, column.name, column.about_people)
             self._prose(column.text, np.asarray(column.lines), place, wrapped=False)
@@ -114,53 +134,54 @@ class Screen:
             cut = _cut(text)
             piece, text = text[:cut], text[cut:]
             if not piece.isspace():
-                self._piece(piece, lines, place, wrapped)
+                self._waiting.append(Piece(piece, lines, place, wrapped))
+                self._waiting_size += len(piece)
             lines = lines[piece.count("\n") :]
 
-    def _piece(self, text: str, lines: np.ndarray, place: Place, wrapped: bool) -> None:
+    def _take(self, piece: Piece, survey: Survey) -> None:
         if len(self._sample) < _LANGUAGE_SAMPLE:
-            self._sample += text[:_LANGUAGE_SAMPLE] + "\n"
-        reading = self._reader.read(text, passage_starts(text, wrapped))
-        logits = window_logits(self._windows, reading)
-        breaks = np.flatnonzero(np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32) == 10)
-
-        def line_at(offsets: np.ndarray) -> np.ndarray:
-            return lines[np.searchsorted(breaks, offsets)]
-
-        if reading.matches:
-            spans = np.array([(match.start, match.end - 1) for match in reading.matches])
-            named = line_at(reading.names.starts[reading.names.scores >= LIKELY])
-            self._identifiers(reading, line_at(spans), named, place)
-        self._shortlist.offer(text, reading, logits, line_at, place)
-        columns = self._vocabulary.look_up(reading.terms) + 1
-        self._counts += np.bincount(columns, minlength=len(self._counts))
+            self._sample += piece.text[:_LANGUAGE_SAMPLE] + "\n"
+        if survey.matches:
+            self._identifiers(survey, piece.place)
+        self._shortlist.offer(survey.candidates, survey.passages)
+        self._count(survey.known_terms, survey.known_counts)
         if self._sketcher:
-            self._sketcher.add_terms(reading.terms)
-        best = np.concatenate([expit(logits.max(axis=0)), reading.marks[:, IDENTITY_MARKS].max(0)])
-        np.maximum(self._marks, best, out=self._marks)
+            self._sketcher.add_terms(survey.terms)
+        np.maximum(self._marks, survey.marks, out=self._marks)
 
-    def _identifiers(
-        self, reading: Reading, lines: np.ndarray, named: np.ndarray, place: Place
-    ) -> None:
-        identifying = [match.identifies for match in reading.matches]
-        people = np.sort(np.concatenate([named, lines[identifying, 0]]))
-        near = np.searchsorted(people, lines[:, 0] - _NEAR) < np.searchsorted(
-            people, lines[:, 1] + _NEAR, "right"
-        )
-        rows = defaultdict(list)
-        for row, match in enumerate(reading.matches):
+    def _count(self, terms: np.ndarray, counts: np.ndarray) -> None:
+        if len(self._terms):
+            terms, index = np.unique(np.concatenate([self._terms, terms]), return_inverse=True)
+            counts = np.bincount(index, np.concatenate([self._counts, counts])).astype(np.int64)
+        self._terms, self._counts = terms, counts
+
+    def _identifiers(self, survey: Survey, place: Place) -> None:
+        people = [line for c in survey.candidates for score, line, _ in c.names if score >= LIKELY]
+        people += [line for match, line, _ in survey.matches if match.identifies]
+        people.sort()
+        for match, first, last in survey.matches:
             # Far from anybody, an address or a landline is more likely an organisation's.
+            near = bisect_left(people, first - _NEAR) < bisect_right(people, last + _NEAR)
             # A form may state a fact far below the name, but then its label must be a sure one.
             stated = match.tag in DESCRIBING_TAGS or (
                 match.tag in SENSITIVE_TAGS and match.score >= SURE
             )
-            if near[row] or stated or place.about_people:
-                rows[Source(match.tag, match.kind, match.detector, match.identifies, True)].append(
-                    row
-                )
-        for source, found in rows.items():
-            scores = [reading.matches[row].score for row in found]
-            self._tally.add(source, place, scores, lines[found, 0], lines[found, 1])
+            if near or stated or place.about_people:
+                source = Source(match.tag, match.kind, match.detector, match.identifies, True)
+                self._tally.add(source, place, match.score, first, last)
+
+
+def _surveys(surveyor: Surveyor, pieces: Iterable[Piece]) -> Iterator[Survey]:
+    group: list[Piece] = []
+    size = 0
+    for piece in pieces:
+        group.append(piece)
+        size += len(piece.text)
+        if size >= _PIECE:
+            yield from surveyor.survey(group)
+            group, size = [], 0
+    if group:
+        yield from surveyor.survey(group)
 
 
 def _cut(text: str) -> int:

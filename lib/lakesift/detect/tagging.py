@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from lakesift.detect.decide import tier_of
-from lakesift.detect.tally import LIKELY, Hits, Source, Tally
+from lakesift.detect.tally import LIKELY, Hits, Source, Tally, rank_of
 from lakesift.detect.verdict import Finding, TaggedColumn
 from lakesift.words import TAGS, TIERS, Tier
 
@@ -52,7 +52,7 @@ def tagging_for(tally: Tally, tier: Tier, moved: Mapping[str, Tier]) -> Tagging:
 
 
 def strongest(findings: Iterable[Finding], limit: int) -> list[Finding]:
-    return sorted(findings, key=lambda finding: (-finding.score, finding.line_start))[:limit]
+    return sorted(findings, key=rank_of)[:limit]
 
 
 def _show_best(counted: dict[Source, Hits], options: dict[Source, Hits]) -> None:

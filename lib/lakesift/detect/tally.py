@@ -1,7 +1,7 @@
 """Counts a document's hits, in memory that does not grow with the document."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from bisect import insort
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,11 @@ class Source(NamedTuple):
     by_rule: bool
 
 
+def rank_of(finding: Finding) -> tuple[float, int]:
+    """Sorts the strongest first, and of equals the earliest."""
+    return -finding.score, finding.line_start
+
+
 @dataclass
 class Hits:
     count: int = 0
@@ -45,36 +50,28 @@ class Tally:
     _lines: set[int] = field(default_factory=set)
     _earlier_lines: int = 0
 
-    def add(
-        self,
-        source: Source,
-        place: Place,
-        scores: Sequence[float] | np.ndarray,
-        firsts: Sequence[int] | np.ndarray,
-        lasts: Sequence[int] | np.ndarray,
-    ) -> None:
-        """Hits with their scores and their first and last lines."""
-        scores, firsts, lasts = np.asarray(scores), np.asarray(firsts), np.asarray(lasts)
-        hits, likely = self.hits.setdefault(source, Hits()), scores >= LIKELY
-        hits.count += int(likely.sum())
-        self._lines.update(firsts[likely].tolist())
-        for index in np.flatnonzero(likely & (lasts > firsts)):
-            self._lines.update(range(firsts[index], lasts[index] + 1))
-        column = None
-        if place.position is not None:
-            column = place.header or str(place.position)
-            if likely.any():
+    def add(self, source: Source, place: Place, score: float, first: int, last: int) -> None:
+        """One hit, with its first and last line."""
+        hits = self.hits.get(source) or self.hits.setdefault(source, Hits())
+        if score >= LIKELY:
+            hits.count += 1
+            self._lines.update(range(first, last + 1))
+            if place.position is not None:
                 hits.columns[place.section, place.position] = place.header
-        best = np.argsort(-scores, kind="stable")[: self.limit]
-        if len(hits.strongest) == self.limit:
-            best = best[scores[best].round(3) > hits.strongest[-1].score]
-        what, where = source[:3], (place.page, place.section, column)
-        hits.strongest += (
-            Finding(*what, round(float(scores[i]), 3), int(firsts[i]), int(lasts[i]), *where)
-            for i in best
-        )
-        hits.strongest.sort(key=lambda finding: (-finding.score, finding.line_start))
-        del hits.strongest[self.limit :]
+        score, strongest = round(score, 3), hits.strongest
+        if len(strongest) < self.limit or (-score, first) < rank_of(strongest[-1]):
+            column = None if place.position is None else place.header or str(place.position)
+            finding = Finding(*source[:3], score, first, last, place.page, place.section, column)
+            insort(strongest, finding, key=rank_of)
+            del strongest[self.limit :]
+
+    def add_cells(self, source: Source, place: Place, score: float, lines: np.ndarray) -> None:
+        """A column's hits, all with one score. Only the first few can be among the strongest."""
+        for line in lines[: self.limit].tolist():
+            self.add(source, place, score, line, line)
+        if score >= LIKELY and len(rest := lines[self.limit :]):
+            self.hits[source].count += len(rest)
+            self._lines.update(rest.tolist())
 
     def end_block(self) -> None:
         """Later blocks have other lines, so in a long document a count of these will do."""
@@ -88,4 +85,4 @@ class Tally:
 
     def copy(self) -> "Tally":
         hits = {s: Hits(h.count, list(h.strongest), dict(h.columns)) for s, h in self.hits.items()}
-        return replace(self, hits=hits, _lines=set(self._lines))
+        return Tally(self.limit, hits, set(self._lines), self._earlier_lines)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from lakesift.detect.exact import exact_product
 from lakesift.models.bundle import Bundle, array_bytes, json_bytes
 
 WINDOWS, DOCUMENTS = "windows", "documents"  # the two folders of a bundle
@@ -29,13 +30,14 @@ class Vocabulary:
         parts = counts.astype(np.float32), (cells % width).astype(np.int32), offsets
         return csr_matrix(parts, shape=(height, width))
 
-    def row(self, terms: np.ndarray, counts: np.ndarray) -> csr_matrix:
-        """One text's counts, given its distinct terms in order."""
-        columns = self.look_up(terms)
-        known = columns >= 0
-        offsets = np.array([0, known.sum()], np.int32)
-        parts = counts[known].astype(np.float32), columns[known].astype(np.int32), offsets
-        return csr_matrix(parts, shape=(1, len(self.terms)))
+    def rows(self, terms: Sequence[np.ndarray], counts: Sequence[np.ndarray]) -> csr_matrix:
+        """A row of counts for each text, given its distinct terms in order."""
+        columns = self.look_up(np.concatenate(terms))
+        known = np.flatnonzero(columns >= 0)
+        offsets = np.searchsorted(known, np.cumsum([0, *map(len, terms)])).astype(np.int32)
+        values = np.concatenate(counts)[known].astype(np.float32)
+        parts = values, columns[known].astype(np.int32), offsets
+        return csr_matrix(parts, shape=(len(terms), len(self.terms)))
 
     def weigh(self, counts: csr_matrix) -> csr_matrix:
         """Turn counts, in place, into sublinear TF-IDF rows of length 1."""
@@ -57,13 +59,11 @@ class TfidfNet:
     def logits(self, counts: csr_matrix, marks: np.ndarray) -> np.ndarray:
         x = np.hstack([self.vocabulary.weigh(counts) @ self.components, marks], dtype=np.float32)
         for weight, bias in self.layers[:-1]:
-            x = np.maximum(x @ weight + bias, 0)
-        return x @ self.layers[-1][0] + self.layers[-1][1]
+            x = np.maximum(exact_product(x, weight) + bias, 0)
+        return exact_product(x, self.layers[-1][0]) + self.layers[-1][1]
 
     def rolling_logits(self, counts: csr_matrix, marks: np.ndarray) -> np.ndarray:
-        """For each row, the mean over all the windows that cover it."""
-        if self.window_lines == (1,):
-            return self.logits(counts, marks)
+        """For each row of one text, the mean over all the windows that cover it."""
         totals, covering = np.zeros((len(marks), len(self.labels))), np.zeros((len(marks), 1))
         for size in self.window_lines:
             members, window_marks = rolling_windows(marks, size)

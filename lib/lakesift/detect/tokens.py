@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from sentencepiece import SentencePieceProcessor
@@ -55,25 +56,31 @@ def stand_in(token: str) -> str:
 def spell(
     words: Sequence[str], pieces: SentencePieceProcessor, lexicon: Mapping[str, int]
 ) -> Spellings:
-    title, lower, features = [], [], []
-    for word in words:
-        small = word.lower()
-        title.append(_piece_ids(pieces, small.title()))
-        lower.append(_piece_ids(pieces, small))
-        known = lexicon.get(small) or lexicon.get(small.rpartition("-")[2], 0)
-        row = [0.0] * len(_SHAPES)
-        row[_SHAPES.index(_shape(word))] = 1.0
-        row += ("-" in word[1:], title[-1][1] == 0, min(len(word), 16) / 8)
-        row += (known >> bit & 1 for bit in range(_LEXICON_BITS))
-        features.append(row)
-    return Spellings(np.array(title), np.array(lower), np.array(features, np.float32))
+    smalls = [word.lower() for word in words]
+    title, lower = _piece_ids(pieces, [s.title() for s in smalls]), _piece_ids(pieces, smalls)
+    known = np.array([lexicon.get(s) or lexicon.get(s.rpartition("-")[2], 0) for s in smalls])
+    features = [
+        np.eye(len(_SHAPES))[[_SHAPES.index(_shape(word)) for word in words]],
+        ["-" in word[1:] for word in words],
+        title[:, 1] == 0,
+        np.minimum([len(word) for word in words], 16) / 8,
+        known[:, None] >> np.arange(_LEXICON_BITS) & 1,
+    ]
+    return Spellings(title, lower, np.column_stack(features).astype(np.float32))
 
 
-def _piece_ids(pieces: SentencePieceProcessor, word: str) -> list[int]:
-    ids = [i + 1 if i else 3 for i in pieces.encode(word)] or [2]  # as in XLM-R; 2 is a line break
-    if len(ids) > MAX_WORD_PIECES:  # a compound's meaning is at both of its ends
-        return ids[: MAX_WORD_PIECES // 2] + ids[-MAX_WORD_PIECES // 2 :]
-    return ids + [0] * (MAX_WORD_PIECES - len(ids))
+def _piece_ids(pieces: SentencePieceProcessor, words: list[str]) -> np.ndarray:
+    half = MAX_WORD_PIECES // 2
+    rows = [
+        # A compound's meaning is at both of its ends. A line break has no piece, and becomes 1.
+        ids[:half] + ids[-half:] if len(ids) > MAX_WORD_PIECES else ids or [1]
+        for ids in pieces.encode(words, num_threads=1)
+    ]
+    ids = np.fromiter(chain.from_iterable(rows), np.int64)
+    padded = np.zeros((len(rows), MAX_WORD_PIECES), np.int64)
+    filled = np.arange(MAX_WORD_PIECES) < np.fromiter(map(len, rows), np.int64)[:, None]
+    padded[filled] = np.where(ids, ids + 1, 3)  # as in XLM-R
+    return padded
 
 
 def _shape(word: str) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
+from lakesift.detect.exact import exact_product
 from lakesift.detect.tokens import Spellings, spell, stand_in, tokenise
 from lakesift.detect.wordkinds import kind_of
 from lakesift.models.bundle import Bundle
@@ -29,15 +30,6 @@ class Words:
     cues: np.ndarray
     kinds: np.ndarray
     terms: np.ndarray  # a hash of the lower-cased word, so that no bundle lists its users' words
-
-
-def _exact_product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """A matrix product whose rounding does not depend on which other rows came along.
-
-    BLAS picks its kernel by shape. Rounding a float64 result hides the difference, so that a
-    verdict never depends on the documents that a worker read before.
-    """
-    return (rows.astype(np.float64) @ matrix).astype(np.float32)
 
 
 class WordModel:
@@ -79,11 +71,13 @@ class WordModel:
         for start in range(first, len(self._words), 4096):
             words = self._words[start : start + 4096]
             vectors = self._encode(spell(words, self._pieces, self._lexicon))
+            smalls = [word.lower() for word in words]
+            known = [self._lexicon.get(small, 0) for small in smalls]
             fresh = (
                 vectors[:, :NAME_WIDTH],
                 vectors[:, NAME_WIDTH:],
-                np.array([kind_of(w, self._lexicon.get(w.lower(), 0)) for w in words], np.int32),
-                np.array([zlib.crc32(word.lower().encode()) for word in words], np.uint32),
+                np.array(list(map(kind_of, words, known)), np.int32),
+                np.array([zlib.crc32(small.encode()) for small in smalls], np.uint32),
             )
             self._columns = [_put(c, start, f) for c, f in zip(self._columns, fresh, strict=True)]
 
@@ -99,8 +93,8 @@ class WordModel:
                 spellings.features,
             ]
         )
-        hidden = np.maximum(_exact_product(x, self._layers[0][0]) + self._layers[0][1], 0)
-        return _exact_product(hidden, self._layers[1][0]) + self._layers[1][1]
+        hidden = np.maximum(exact_product(x, self._layers[0][0]) + self._layers[0][1], 0)
+        return exact_product(hidden, self._layers[1][0]) + self._layers[1][1]
 
 
 def _put(store: np.ndarray, start: int, rows: np.ndarray) -> np.ndarray:

@@ -153,6 +153,6 @@ def _judged(job: Job, document: Document, scores: list[Any]) -> Judged:
         return Judged(document.end, document.depth)
     detector, answers = kept_auditor(job).detector, logits_of(scores)
     try:
-        return Judged(document.end, document.depth, detector.decide(document.screened, answers))
+        return Judged(document.end, document.depth, *detector.decide([document.screened], answers))
     except Exception as fault:  # one odd file must not fail the run
         return Judged(failed_detection(document.end, fault), document.depth)

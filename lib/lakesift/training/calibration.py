@@ -37,12 +37,13 @@ def calibrate(
     for key, depth in (("confirmed", "standard"), ("screened", "fast")):
         detector = Detector(bundle, Settings(depth=depth))
         screened = [screen_text(detector, text) for text in texts]
-        weighed = [detector.weigh(s, detector.confirm(s.passages)) for s in screened]
+        answers = detector.confirm([passage for s in screened for passage in s.passages])
+        weighed = detector.weigh(screened, answers)
         anyone = labels != "non_personal"
         decision[key] = {
-            "identified": fit_question([w[1] for w in weighed], anyone, np.array(weights)),
+            "identified": fit_question([w.anyone for w in weighed], anyone, np.array(weights)),
             "sensitive": fit_question(
-                [w[2] for w in weighed], labels == "sensitive", np.array(weights) * anyone
+                [w.fact for w in weighed], labels == "sensitive", np.array(weights) * anyone
             ),
         }
     return make_bundle(bundle.files | {DECISION: json_bytes(decision)})

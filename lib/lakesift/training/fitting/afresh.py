@@ -164,8 +164,8 @@ def _held_out(
         for document, own in zip(documents, folds, strict=True):
             if own == fold and document.tier:
                 part = judge.decisive_part(document)
-                confirmed = judge.weigh(part, judge.confirm(part.passages))[1:]
-                unconfirmed = judge.weigh(part, judge.confirm(()))[1:]
+                confirmed = judge.weigh([part], judge.confirm(part.passages))[0][1:]
+                unconfirmed = judge.weigh([part], judge.confirm(()))[0][1:]
                 yield document.tier, _Weighed(part, confirmed, unconfirmed)
 
 

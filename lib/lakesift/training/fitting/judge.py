@@ -9,7 +9,7 @@ import numpy as np
 from lakesift.detect.combine import combine
 from lakesift.detect.confirm import GRAPH
 from lakesift.detect.detector import Detector
-from lakesift.detect.screen import Screen, Screened
+from lakesift.detect.screen import Screened
 from lakesift.detect.verdict import Verdict
 from lakesift.models.bundle import Bundle
 from lakesift.settings import Settings
@@ -37,7 +37,7 @@ class Judge(Detector):
     def screen_parts(self, document: Labelled) -> list[Screened]:
         screened = []
         for blocks in document.parts:
-            screen = Screen(self.reader, self.windows, self.documents, self._settings, sketch=True)
+            screen = self.screen(sketch=True)
             for block in blocks:
                 screen.feed(block)
             screened.append(screen.finish())
@@ -59,4 +59,5 @@ class Judge(Detector):
         return parts[ranks.index(max(ranks))]
 
     def chances_of(self, screened: Screened) -> tuple[float, float]:
-        return self.chances(screened, *self.weigh(screened, self.confirm(screened.passages))[1:])
+        (weighed,) = self.weigh([screened], self.confirm(screened.passages))
+        return self.chances(screened, weighed.anyone, weighed.fact)
