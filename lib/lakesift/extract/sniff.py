@@ -9,7 +9,12 @@ from lakesift.extract.encoding import detect_encoding
 from lakesift.extract.lines import clean
 from lakesift.extract.registry import BINARY, FORMATS, TEXT, Format, load_reader
 
-_BY_MAGIC = [(re.compile(f.magic, re.DOTALL), f) for f in FORMATS if f.magic]
+_BY_MAGIC = {f"format{number}": f for number, f in enumerate(FORMATS) if f.magic}
+# One match instead of sixty. The empty group at the end of an alternative says which one it was.
+_MAGIC = re.compile(
+    b"|".join(b"(?:%s)(?P<%s>)" % (f.magic, group.encode()) for group, f in _BY_MAGIC.items()),
+    re.DOTALL,
+)
 _BY_TEXT = [(re.compile(f.text or "", re.I), f) for f in FORMATS if f.text or f.test]
 
 
@@ -32,7 +37,8 @@ def sniff(document: Document) -> Format:
 
 
 def sniff_magic(head: bytes) -> Format | None:
-    return next((found for magic, found in _BY_MAGIC if magic.match(head)), None)
+    match = _MAGIC.match(head)
+    return _BY_MAGIC[str(match.lastgroup)] if match else None
 
 
 def sniff_text(start: str, name: str) -> Format:

@@ -50,8 +50,10 @@ class LocalStore:
         return partial(_open, entry.path, entry.version)
 
     def verify(self, entry: Entry) -> None:
-        with _reading():
+        try:
             _require_version(os.stat(unescape(entry.path)), entry.version)
+        except OSError as error:
+            raise _read_error(error) from None
 
     def has_folder(self, folder: str) -> bool:
         return os.path.isdir(unescape(folder))
@@ -161,16 +163,20 @@ class _File(io.FileIO):
     """A disk's failure must not be taken for a damaged document, which is never tried again."""
 
     def readinto(self, buffer: Any) -> int:
-        with _reading():
+        try:
             return super().readinto(buffer) or 0
+        except OSError as error:
+            raise _read_error(error) from None
 
     def readall(self) -> bytes:
-        with _reading():
+        try:
             return super().readall()
+        except OSError as error:
+            raise _read_error(error) from None
 
 
 def _open(path: str, version: str | None) -> BinaryIO:
-    with _reading():
+    try:
         # Without O_NONBLOCK, a pipe that has taken the file's place would hang the open.
         file = _File(os.open(unescape(path), os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
         try:
@@ -178,20 +184,18 @@ def _open(path: str, version: str | None) -> BinaryIO:
         except BaseException:
             file.close()
             raise
+    except OSError as error:
+        raise _read_error(error) from None
     return io.BufferedReader(file, 1 << 16)
 
 
-@contextmanager
-def _reading() -> Iterator[None]:
-    try:
-        yield
-    except (FileNotFoundError, NotADirectoryError):
+def _read_error(error: OSError) -> ReadError:
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
         detail = "The file was deleted or moved after it was listed."
-        raise ReadError("changed", detail, retryable=True) from None
-    except OSError as error:
-        cure = " Let the scanning user read it." if error.errno == errno.EACCES else ""
-        detail = f"The file cannot be read: {error.strerror}.{cure}"
-        raise ReadError("unreadable", detail, retryable=True) from None
+        return ReadError("changed", detail, retryable=True)
+    cure = " Let the scanning user read it." if error.errno == errno.EACCES else ""
+    detail = f"The file cannot be read: {error.strerror}.{cure}"
+    return ReadError("unreadable", detail, retryable=True)
 
 
 @contextmanager

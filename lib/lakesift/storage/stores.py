@@ -38,6 +38,8 @@ class Stores:
                 small = (entry.size_bytes or 0) <= self.settings.prefetch_bytes
                 if small and entry.kind == "file" and is_s3(entry.path):
                     window.append((entry, pool.submit(_fetched, self._s3_store(), entry)))
+                elif not window:
+                    yield entry, self.of(entry.path).opener(entry)
                 else:
                     window.append((entry, Future()))
                     window[-1][1].set_result(self.of(entry.path).opener(entry))

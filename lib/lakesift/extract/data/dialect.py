@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from lakesift.extract.header import SAMPLE_ROWS, find_top, is_form
@@ -13,6 +14,7 @@ from lakesift.extract.labels import is_label, is_value
 _SEPARATORS = "\t;,|\x01\x1f"
 _RARE_SEPARATORS = ":~^ "  # only where the name or a clear header says that this is a table
 _EXTENSIONS = (".csv", ".tsv", ".tab", ".psv")
+_EVEN_WITHOUT_HEADER = 0.9  # the share of rows that must have the usual width
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.I)
 _LOG_LINE = re.compile(r"\W?\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d,\d{3}\b")
 
@@ -39,6 +41,7 @@ def is_csv(start: str, name: str) -> bool:
     return find_dialect(start, name) is not None
 
 
+@lru_cache(maxsize=1)  # the reader asks what the sniffer has just asked
 def find_dialect(start: str, name: str) -> Dialect | None:
     """The name only lowers the bar: a table under another name is still found."""
     if hint := _EXCEL_HINT.match(start):
@@ -63,8 +66,8 @@ def _with_quoting(start: str, separator: str) -> Dialect:
             start.count(quote + separator) + start.count(quote + "\n"),
         )
 
-    quote = "'" if edges("'") > max(1, 2 * edges('"')) else '"'
-    escaped = re.search(rf"\\{quote}[^{re.escape(separator)}\n{quote}]", start)
+    quote = "'" if "'" in start and edges("'") > max(1, 2 * edges('"')) else '"'
+    escaped = "\\" in start and re.search(rf"\\{quote}[^{re.escape(separator)}\n{quote}]", start)
     return Dialect(separator, quote, "\\" if escaped else None)
 
 
@@ -79,14 +82,16 @@ def _score(rows: list[list[str]], separator: str, named: bool) -> float:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if widths.total() < 2:
         return 0
+    width = max(widths, key=lambda w: (widths[w], w))
+    if not named and _is_ragged_prose(rows, width):
+        return 0
     titles, has_header = find_top(rows)
     body = [row for row in rows[titles:] if any(row)]
     if len(body) < 2:
         return 0
-    width = max(widths, key=lambda w: (widths[w], w))
     even = sum(len(row) == width for row in body) / len(body)
     labels = sum(map(is_label, body[0])) if has_header else 0
-    terse = all(len(cell.split()) <= 4 and not cell.endswith(("!", ":")) for cell in body[0])
+    terse = _is_terse(body[0])
     # People put a space after a comma, and programs do not.
     tight = all(cell[:1].strip() for cell in body[0]) and body[1][-1][:1].strip() and even == 1
     clear_header = terse and (labels >= 1 if tight else 2 * labels >= max(4, len(body[0])))
@@ -94,7 +99,7 @@ def _score(rows: list[list[str]], separator: str, named: bool) -> float:
         even = max(even, 0.9 * sum(len(row) > 1 for row in body) / len(body))
     if separator in _RARE_SEPARATORS:
         return 0.1 if clear_header and widths[len(body[0])] == len(body) else 0
-    if even < (0.5 if named else 0.7 if clear_header else 0.9):
+    if even < (0.5 if named else 0.7 if clear_header else _EVEN_WITHOUT_HEADER):
         return 0
     above = [separator.join(row) for row in rows[:titles] if any(row)]
     is_article = len(above) > len(body) + 3 or any(len(line.split()) > 30 for line in above)
@@ -102,6 +107,23 @@ def _score(rows: list[list[str]], separator: str, named: bool) -> float:
         return 0
     # Decimal commas make a semicolon table look like a comma table too, but never its header.
     return even * (2 if has_header else 1) + min(width, 20) / 100 + 0.25 * (separator != ",")
+
+
+def _is_ragged_prose(rows: list[list[str]], width: int) -> bool:
+    """Whether the rows are uneven and lack a clear header, wherever the table might start.
+
+    This spares most prose the search for the header, which is the dear part of `_score`.
+    """
+    fitting = 0
+    for count, row in enumerate(filter(any, reversed(rows)), 1):
+        fitting += len(row) == width
+        if count > 1 and fitting / count >= _EVEN_WITHOUT_HEADER:
+            return False
+    return not any(len(row) > 1 and _is_terse(row) and sum(map(is_label, row)) > 1 for row in rows)
+
+
+def _is_terse(row: list[str]) -> bool:
+    return all(len(cell.split()) <= 4 and not cell.endswith(("!", ":")) for cell in row)
 
 
 def _is_tabular(body: list[list[str]], separator: str, clear_header: bool) -> bool:
