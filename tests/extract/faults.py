@@ -24,6 +24,13 @@ def with_bad_parser(data):
     return io.BytesIO(data)
 
 
+def logged(log, data):
+    """As `with_bad_parser`, and notes each opening."""
+    with open(log, "ab") as file:
+        file.write(data + b"\n")
+    return with_bad_parser(data)
+
+
 def _obey(document):
     text = document.read_all().decode()
     order, _, rest = text.partition(" ")

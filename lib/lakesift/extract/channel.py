@@ -1,12 +1,14 @@
 """Messages between the Extractor and its parser process.
 
-Besides events, the parser sends None for "still working", a string for the open document's format,
-and RETIRE to be replaced after the current file.
+The parser is sent a list of files, and answers them in order. Besides events, it sends None for
+"still working", a string for the open document's format, and RETIRE to be replaced after the
+current file. It may hold back its answers to every file of a list but the last.
 """
 
 import pickle
 import socket
 import struct
+from collections import deque
 from typing import Any
 
 RETIRE = 0
@@ -18,15 +20,19 @@ class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
         self._incoming = connection.makefile("rb", buffering=1 << 16)
+        self._received: deque[Any] = deque()
 
-    def send(self, message: object) -> None:
-        data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    def send(self, *messages: object) -> None:
+        """The other side gets all of them or none."""
+        data = pickle.dumps(messages, pickle.HIGHEST_PROTOCOL)
         self._connection.sendall(_LENGTH.pack(len(data)) + data)
 
     def receive(self) -> Any:
         """Raises EOFError if the other side is gone, and TimeoutError if it stays silent."""
-        (length,) = _LENGTH.unpack(self._exactly(_LENGTH.size))
-        return pickle.loads(self._exactly(length))
+        while not self._received:
+            (length,) = _LENGTH.unpack(self._exactly(_LENGTH.size))
+            self._received.extend(pickle.loads(self._exactly(length)))
+        return self._received.popleft()
 
     def set_timeout(self, seconds: float) -> None:
         self._connection.settimeout(seconds)

@@ -6,14 +6,14 @@ import pickle
 import resource
 import socket
 import sys
-import time
 from functools import partial
 from typing import IO
 
 from lakesift.extract.channel import RETIRE, Channel
 from lakesift.extract.document import Job
-from lakesift.extract.guard import private_bytes
+from lakesift.extract.guard import memory_gauge
 from lakesift.extract.limits import Budget
+from lakesift.extract.outbox import Outbox
 from lakesift.extract.walk import read_file, read_member
 from lakesift.settings import Settings
 
@@ -34,33 +34,29 @@ def serve(connection: int, memory_bytes: int) -> None:
     sys.meta_path.insert(0, _WithoutPandas())
     channel = Channel(socket.socket(fileno=connection))
     settings: Settings = channel.receive()
-    interval = min(1.0, settings.limits.stall_seconds / 4)
-    last_sent = 0.0
-
-    def send(message: object) -> None:
-        nonlocal last_sent
-        try:
-            channel.send(message)
-        except OSError:
-            sys.exit()
-        last_sent = time.monotonic()
-
-    def progress() -> None:
-        if time.monotonic() - last_sent > interval:
-            send(None)
-
-    fresh = private_bytes(os.getpid())
-    send(None)
+    outbox = Outbox(channel, interval=min(1.0, settings.limits.stall_seconds / 4))
+    private_bytes = memory_gauge(os.getpid())
+    fresh = private_bytes()
+    outbox.send(None)
     while True:
-        opener, name, size, skip = channel.receive()
-        last_sent = time.monotonic()
-        budget = Budget(settings.limits, size or 0)
-        job = Job(settings, budget, send, progress, send, read_member, skip)
-        end = read_file(job, partial(_open, opener), name, size)
-        # What one file's parser leaked must not count against the next file.
-        if private_bytes(os.getpid()) > fresh + (memory_bytes - fresh) // 4:
-            send(RETIRE)
-        send(end)
+        files, skip = channel.receive()
+        outbox.reset_clock()
+        for number, (opener, name, size) in enumerate(files, 1):
+            if number < len(files):
+                outbox.hold()
+            else:
+                outbox.release()
+            budget = Budget(settings.limits, size or 0)
+            job = Job(
+                settings, budget, outbox.send, outbox.progress, outbox.send, read_member, skip
+            )
+            end = read_file(job, partial(_open, opener), name, size)
+            # What one file's parser leaked must not count against the next file.
+            if private_bytes() > fresh + (memory_bytes - fresh) // 4:
+                outbox.release()
+                channel.send(RETIRE, end)
+                return
+            outbox.send(end)
 
 
 def _open(opener: bytes) -> IO[bytes]:

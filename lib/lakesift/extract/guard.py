@@ -15,6 +15,7 @@ import signal
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 
 OUT_OF_MEMORY = 3  # exit code
 _PREFIX = "lakesift-parser-"
@@ -40,10 +41,11 @@ def main(connection: int, memory_bytes: int) -> None:
     os.close(connection)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
+        private_bytes = memory_gauge(parser)
         # Standard input is a pipe from the owner: any byte, or its end, means stop.
         while not select.select([0], [], [], 0.2)[0] and os.getppid() == owner:
             # Some sandboxes accept the parser's own resource limit, and do not enforce it.
-            if private_bytes(parser) > memory_bytes:
+            if private_bytes() > memory_bytes:
                 sys.exit(OUT_OF_MEMORY)
     finally:
         for kill in (os.killpg, os.kill):
@@ -67,11 +69,18 @@ def _remove_abandoned_folders() -> None:
                 os.close(handle)
 
 
-def private_bytes(pid: int) -> int:
-    """Resident memory that is the process's own; zero where there is no /proc."""
+def memory_gauge(pid: int) -> Callable[[], int]:
+    """Tells the bytes of resident memory that are the process's own; zero without /proc."""
     try:
-        with open(f"/proc/{pid}/statm") as file:
-            resident, shared = file.read().split()[1:3]
-    except (OSError, ValueError):
-        return 0
-    return (int(resident) - int(shared)) * os.sysconf("SC_PAGE_SIZE")
+        statm = os.open(f"/proc/{pid}/statm", os.O_RDONLY)  # held for life: opening is the cost
+    except OSError:
+        return lambda: 0
+
+    def private_bytes() -> int:
+        try:
+            resident, shared = os.pread(statm, 256, 0).split()[1:3]
+        except (OSError, ValueError):
+            return 0
+        return (int(resident) - int(shared)) * os.sysconf("SC_PAGE_SIZE")
+
+    return private_bytes
