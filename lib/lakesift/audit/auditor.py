@@ -14,6 +14,7 @@ from lakesift.extract.version import extraction_fingerprint
 from lakesift.models.bundle import Bundle
 from lakesift.settings import Settings
 from lakesift.storage.datasets import Datasets
+from lakesift.storage.paths import name_of
 from lakesift.storage.records import Entry
 from lakesift.storage.stores import Stores
 
@@ -64,9 +65,12 @@ class Auditor:
 
     def _read(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Read]]:
         stores = Stores(self._settings.s3)
-        for entry, opener in stores.openers(entries):
-            store = stores.of(entry.path)
-            for read in read_file(entry, opener, store, self._extractor, self.detector):
+        files = (
+            (e, opener if e.kind == "file" else None, name_of(e.path), e.size_bytes or 0)
+            for e, opener in stores.openers(entries)
+        )
+        for entry, events in self._extractor.read_each(files):
+            for read in read_file(entry, events, stores.of(entry.path), self.detector):
                 yield entry, read
 
     def _judge_batch(self, batch: list[tuple[Entry, Document]]) -> list[tuple[Entry, Judged]]:

@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 
 from lakesift.detect.detector import Detector, Screen, Screened
 from lakesift.errors import ReadError
-from lakesift.extract.extractor import Extractor
-from lakesift.extract.records import Begin, End
-from lakesift.storage.paths import name_of
-from lakesift.storage.records import Entry, Opener, Store
+from lakesift.extract.records import Begin, End, Event
+from lakesift.storage.records import Entry, Store
 from lakesift.words import FULLY_READ
 
 
@@ -47,14 +45,14 @@ class Read:
 
 
 def read_file(
-    entry: Entry, opener: Opener, store: Store, extractor: Extractor, detector: Detector
+    entry: Entry, events: Iterator[Event], store: Store, detector: Detector
 ) -> Iterator[Read]:
     """The file's documents as they end: members first, and the file itself last."""
     if entry.kind != "file":
         yield Read(unopened(entry))
         return
     stack: list[_Open] = []
-    for event in extractor.read(opener, name_of(entry.path), entry.size_bytes or 0):
+    for event in events:
         if isinstance(event, Begin):
             if stack:
                 stack[-1].has_content = True
