@@ -68,10 +68,14 @@ def _forms() -> list[_Form]:
     ]
 
 
+def scanners() -> list[Scanner]:
+    return [form.scanner for form in _forms()]
+
+
 def find_addresses(page: Page) -> Iterator[Match]:
     seen: set[int] = set()
     for form in _forms():
-        for start, end in form.scanner.spans(page.plain):
+        for start, end in page.in_plain(form.scanner):
             if form.reaches_left:
                 street = _STREET_BEFORE.search(page.plain, page.line_before(start, 50), start + 1)
                 start = street.start() if street else start

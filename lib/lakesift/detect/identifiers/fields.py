@@ -112,7 +112,7 @@ def _labels() -> dict[str, list[tuple[Field, bool]]]:
 
 
 def label_words(label: str) -> list[str]:
-    return _TOKEN.findall(spelling(_CAMEL.sub(" ", label)))
+    return _TOKEN.findall(spelling(label if label.islower() else _CAMEL.sub(" ", label)))
 
 
 def _is(name: str, word: str) -> bool:
@@ -139,6 +139,7 @@ def _owner(words: list[str]) -> Owner:
     return None
 
 
+@lru_cache(maxsize=4096)
 def owner_of(label: str) -> Owner:
     """Whom or what a header is about, by its last word that says so."""
     return _owner([part for word in label_words(label) for part in _split_compound(word)][::-1])
@@ -146,8 +147,10 @@ def owner_of(label: str) -> Owner:
 
 def _lookup(words: list[str]) -> list[tuple[Field, bool]]:
     labels, joined = _labels(), "".join(words)
+    if joined in labels or "s" not in joined:
+        return labels.get(joined, [])
     singular = "".join(word[:-1] if len(word) > 3 and word[-1] == "s" else word for word in words)
-    return labels.get(joined) or labels.get(singular) or []
+    return labels.get(singular, [])
 
 
 @lru_cache(maxsize=4096)
@@ -201,7 +204,7 @@ def is_blank(value: str) -> bool:
     """An empty form field, a placeholder, or a way of saying "not given"."""
     low = fold(value).strip(b" .-?*/()")
     return (
-        not any(character.isalnum() for character in value)
+        not any(map(str.isalnum, value))
         or low[:1] in (b"<", b"[", b"{", b"$", b"%")
         or cue("blank").fits(low)
         or low.startswith((b"please ", b"bitte ", b"enter ", b"see ", b"siehe ", b"prefer not"))

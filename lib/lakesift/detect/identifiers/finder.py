@@ -1,30 +1,45 @@
 """Runs every rule over a text, and settles overlaps."""
 
 from collections.abc import Iterable
+from functools import cache
 
-from lakesift.detect.identifiers.addresses import find_addresses
+from lakesift.detect.identifiers import (
+    addresses,
+    labelled_numbers,
+    network,
+    numbers,
+    online,
+    phones,
+)
 from lakesift.detect.identifiers.custom import AllowList, CustomRules
 from lakesift.detect.identifiers.labelled import find_labelled
-from lakesift.detect.identifiers.network import find_network_addresses
-from lakesift.detect.identifiers.numbers import find_ibans, find_numbers
-from lakesift.detect.identifiers.online import find_emails, find_logins, find_profiles
-from lakesift.detect.identifiers.phones import find_phones
-from lakesift.detect.identifiers.scanning import Page
+from lakesift.detect.identifiers.scanning import Page, Sieve
 from lakesift.detect.match import Match
 from lakesift.settings.detection import Detection
 
 # Of two matches that overlap, one that identifies stays, and else that of the earlier detector.
 _DETECTORS = (
-    find_emails,
-    find_ibans,
-    find_profiles,
-    find_logins,
-    find_network_addresses,
-    find_addresses,
+    online.find_emails,
+    numbers.find_ibans,
+    online.find_profiles,
+    online.find_logins,
+    network.find_network_addresses,
+    addresses.find_addresses,
     find_labelled,
-    find_numbers,
-    find_phones,
+    numbers.find_numbers,
+    phones.find_phones,
 )
+
+
+@cache
+def _sieves() -> tuple[list[Sieve], list[Sieve]]:
+    """For a page's plain and its low form. In most texts, most scanners find nothing.
+
+    The states of a sieve's automaton multiply with its patterns, so there are several. Labels,
+    phones and national numbers are in none: they have many states, and occur too often.
+    """
+    low = Sieve(numbers.iban_scanner(), network.ADDRESSES, labelled_numbers.BIRTH_SIGNS)
+    return [Sieve(*online.scanners()), Sieve(*addresses.scanners())], [low]
 
 
 class IdentifierFinder:
@@ -48,7 +63,7 @@ class IdentifierFinder:
 
     def find(self, text: str, header: str = "") -> list[Match]:
         """Matches in order, none overlapping. `header` is context for the user's rules."""
-        page = Page(text)
+        page = Page(text, *_sieves())
         matches = [match for detector in _DETECTORS for match in detector(page)]
         matches.sort(key=lambda match: not match.identifies)
         if self._custom:

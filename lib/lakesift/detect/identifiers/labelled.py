@@ -53,7 +53,7 @@ def _mentions() -> Scanner:
 
 def find_labelled(page: Page) -> Iterator[Match]:
     read: set[int] = set()
-    for start, end in _keys().spans(page.low):
+    for start, end in page.in_low(_keys()):
         key = _KEY_REVERSED.match(page.text[max(0, end - 80) : end - 1][::-1])
         if key is None or page.low[end : end + 1] in (b":", b"="):
             continue
@@ -68,7 +68,7 @@ def find_labelled(page: Page) -> Iterator[Match]:
                 yield match
                 break
 
-    for start, end in _mentions().spans(page.low):
+    for start, end in page.in_low(_mentions()):
         if start not in read:
             yield from labelled_numbers.after_mention(page, start, end)
     yield from labelled_numbers.birth_dates_in_other_words(page)

@@ -33,6 +33,8 @@ _NUMBER = re.compile(
     rb"(?:[./-][A-Z0-9][A-Za-z0-9]{0,15}|-[a-f0-9]{4,12}| (?:[A-Z]?\d[A-Z0-9]{0,9}|[A-Z])\b){0,7}"
 )
 _DIGIT = re.compile(rb"\d")
+_NOT_DIGITS = re.compile(r"\D+")
+_DATE_OR_SEASON = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d[/-](?:20)?\d\d")
 _PLATE = re.compile(
     rb"(?:[A-Z]{1,3}[ -]{1,2}[A-Z]{0,2}[ -]?\d{1,6}(?:[ -]?[A-Z]{1,3})?"
     rb"|[A-Z]{2}\d{2,3} ?[A-Z]{2,3}|\d{1,4}[ -]?[A-Z]{2,3}[ -]?\d{0,4})\b"
@@ -50,7 +52,7 @@ _YEAR = re.compile(rb"(?:19|20)\d\d\b(?![./-]\d)")
 _RANGE = re.compile(rb" ?(?:-|to|and|or|bis|und|oder) (?:\d|later|earlier|spater)")
 _PLACE = re.compile(r",? (?:in|à|a|en|te) ([A-ZÄÖÜ][\w-]{2,30})")
 _PERSONAL_TAX_ID = re.compile(rb"steuer(?:liche)?[ -]?id")
-_OTHER_WORDS = Scanner(r"\bgeboren\b|\* ?\d\d?\.|[(,] ?(?:\*|b\.) ?\d")
+BIRTH_SIGNS = Scanner(r"\bgeboren\b|\* ?\d\d?\.|[(,] ?(?:\*|b\.) ?\d")
 
 
 def reads(kind: str) -> bool:
@@ -176,14 +178,14 @@ def _number(page: Page, kind: str, start: int, end: int, label: int) -> Match | 
             score = 0.98 if identifies else 0.7
             return Match(start, start + len(head), "id-number", kind, rule.name, score, identifies)
 
-    digits = re.sub(r"\D", "", number)
+    digits = _NOT_DIGITS.sub("", number)
     if len(number) < _SHORTEST.get(kind, 3) or len(digits) < min(4, _SHORTEST.get(kind, 2)):
         return None
     if (len(set(digits)) == 1 and (len(digits) > 4 or digits[0] == "0")) or "XXX" in number:
         return None
     if is_example(page, start) or (_YEAR.fullmatch(page.plain, start, end) and kind in _SHORTEST):
         return None
-    if re.fullmatch(r"\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d|20\d\d[/-](?:20)?\d\d", written):
+    if _DATE_OR_SEASON.fullmatch(written):
         return None
     if kind == "card" and not (number.isdigit() and len(number) <= 19):
         return None
@@ -206,7 +208,7 @@ def _identifies(page: Page, kind: str, number: str, start: int, label: int) -> b
 
 def birth_dates_in_other_words(page: Page) -> Iterator[Match]:
     """ "am 3. Mai 1980 in Kiel geboren", "(* 3.5.1980)" and "b. 3 May 1980"."""
-    for start, end in _OTHER_WORDS.spans(page.low):
+    for start, end in page.in_low(BIRTH_SIGNS):
         if digit := _DIGIT.search(page.low, start, end):
             date = _date().match(page.low, digit.start())
             sure = page.low[start] != ord("*")  # a star alone may be a bullet

@@ -12,7 +12,7 @@ from lakesift.detect.identifiers.vocabulary import (
 )
 from lakesift.detect.match import Match
 
-_NETWORK = Scanner(
+ADDRESSES = Scanner(
     r"\b\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}\b"
     r"|\b[23][0-9a-f]{3}:[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,6}"
     r"|\b[0-9a-f]{2}(?::[0-9a-f]{2}){5}\b"
@@ -44,7 +44,7 @@ def is_public_ip(address: bytes) -> bool:
 
 def find_network_addresses(page: Page) -> Iterator[Match]:
     low = page.low
-    for start, end in _NETWORK.spans(low):
+    for start, end in page.in_low(ADDRESSES):
         address = low[start:end]
         if _RESERVED.match(address):
             continue

@@ -46,31 +46,43 @@ def rules() -> tuple[NumberRule, ...]:
     )
 
 
+@cache
+def _rules_of(kind: str) -> list[NumberRule]:
+    return [rule for rule in rules() if rule.kind == kind]
+
+
 def compact(number: str) -> str:
     return number.translate(_SEPARATORS).upper()
 
 
 def rule_for(kind: str, number: str) -> NumberRule | None:
     """The issuer's rule that a compact number of this kind satisfies."""
-    return next((rule for rule in rules() if rule.kind == kind and rule.accepts(number)), None)
+    for rule in _rules_of(kind):
+        if rule.accepts(number):
+            return rule
+    return None
 
 
 @cache
-def _written() -> tuple[Scanner, list[tuple[NumberRule, re.Pattern[str]]]]:
-    written = [(rule, rule.written) for rule in rules() if rule.written]
-    return Scanner(rf"\b(?:{'|'.join(pattern.pattern for _, pattern in written)})\b"), written
+def _written() -> list[tuple[NumberRule, re.Pattern[str]]]:
+    return [(rule, rule.written) for rule in rules() if rule.written]
+
+
+@cache
+def _number_scanner() -> Scanner:
+    return Scanner(rf"\b(?:{'|'.join(pattern.pattern for _, pattern in _written())})\b")
 
 
 def find_numbers(page: Page) -> Iterator[Match]:
-    scanner, written = _written()
+    spans = [span for span in page.in_plain(_number_scanner()) if page.stands_alone(*span)]
+    if not spans:
+        return
     passed: list[tuple[NumberRule, int, int]] = []
     failed: Counter[int] = Counter()
-    for start, end in scanner.spans(page.plain):
-        if not page.stands_alone(start, end):
-            continue
+    for start, end in spans:
         value = page.text[start:end]
         number = compact(value)
-        for rule, pattern in written:
+        for rule, pattern in _written():
             if pattern.fullmatch(value) and rule.accepts(number):
                 passed.append((rule, start, end))
                 break
@@ -115,7 +127,7 @@ def _iban_lengths() -> dict[str, int]:
 
 
 @cache
-def _iban_scanner() -> Scanner:
+def iban_scanner() -> Scanner:
     countries = "|".join(_iban_lengths()).lower()
     return Scanner(rf"\b(?:{countries}) ?\d\d[ \n-]{{0,2}}(?:[a-z]{{4}}|[a-z]?\d{{3}})")
 
@@ -126,7 +138,7 @@ def _iban_body(length: int) -> re.Pattern[bytes]:
 
 
 def find_ibans(page: Page) -> Iterator[Match]:
-    for start, _ in _iban_scanner().spans(page.low):
+    for start, _ in page.in_low(iban_scanner()):
         # The country fixes the length, so a word that follows is never taken in.
         body = _iban_body(_iban_lengths()[page.plain[start : start + 2].decode().upper()])
         found = body.match(page.plain, start)

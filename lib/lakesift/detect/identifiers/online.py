@@ -122,7 +122,7 @@ def _is_nickname(account: str) -> bool:
 
 def find_emails(page: Page) -> Iterator[Match]:
     plain = page.plain
-    for at, end in _DOMAINS.spans(plain):
+    for at, end in page.in_plain(_DOMAINS):
         domain = _domain_sort(plain[at:end])
         local = _LOCAL_REVERSED.match(plain[max(0, at - 65) : at][::-1])
         if domain == "none" or not local:
@@ -156,9 +156,13 @@ def _profiles() -> tuple[Scanner, tuple[str, ...]]:
     return Scanner(rf"(?i)\b(?:{sites})[\w%.-]{{1,60}}\w"), tuple(personal)
 
 
+def scanners() -> list[Scanner]:
+    return [_DOMAINS, _profiles()[0], _HANDLES, _LOGINS]
+
+
 def find_profiles(page: Page) -> Iterator[Match]:
     scanner, personal_sites = _profiles()
-    for start, end in scanner.spans(page.plain):
+    for start, end in page.in_plain(scanner):
         link = page.plain[start:end].decode().lower()
         account = link.rpartition("/")[2].lstrip("@")
         words = _WORDS.findall(spelling(account))
@@ -173,7 +177,7 @@ def find_profiles(page: Page) -> Iterator[Match]:
         ):
             yield match
 
-    for start, end in _HANDLES.spans(page.plain):
+    for start, end in page.in_plain(_HANDLES):
         start = page.plain.index(b"@", start)
         end -= page.plain[end - 1] == ord(".")
         if page.plain[end : end + 1] in (b"(", b"/", b"@", b"-", b"="):
@@ -195,7 +199,7 @@ def find_profiles(page: Page) -> Iterator[Match]:
 
 def find_logins(page: Page) -> Iterator[Match]:
     """Account names in home folders and in the log lines of a sign-in."""
-    for start, end in _LOGINS.spans(page.plain):
+    for start, end in page.in_plain(_LOGINS):
         start = max(page.plain.rfind(mark, start, end) for mark in b"/\\ ") + 1
         account = page.plain[start:end].decode().lower()
         if not is_system_account(account) and holder_of(account) == "person":

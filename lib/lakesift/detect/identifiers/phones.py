@@ -82,6 +82,10 @@ def _international(digits: str) -> Line | None:
     return None
 
 
+def _is_north_american(value: str) -> bool:
+    return bool(_NORTH_AMERICAN.fullmatch(value)) and _NOT_DIGITS.sub("", value)[:1] != "0"
+
+
 def line_type(value: str, language: str | None = None) -> Line | None:
     """What sort of line this is, or None if it is no phone number."""
     digits = _NOT_DIGITS.sub("", value)
@@ -90,7 +94,7 @@ def line_type(value: str, language: str | None = None) -> Line | None:
     if "+" in value[:2] or digits.startswith("00"):
         digits = digits.lstrip("0")
         return _international(digits) if 8 <= len(digits) <= 15 else None
-    if _NORTH_AMERICAN.fullmatch(value) and digits[0] != "0":
+    if _is_north_american(value):
         return _line_in("US", digits[-10:])
     habits = [habit for habit in _habits() if language in habit[1]] or _habits()
     if any(mobile and mobile.fullmatch(value) for _, _, mobile in habits):
@@ -113,7 +117,7 @@ def line_type(value: str, language: str | None = None) -> Line | None:
 
 
 def find_phones(page: Page) -> Iterator[Match]:
-    for start, end in _CANDIDATES.spans(page.plain):
+    for start, end in page.in_plain(_CANDIDATES):
         if (
             page.stands_alone(start, end)
             and not (page.plain[start] != ord("+") and _continues_number(page, start, end))
@@ -134,7 +138,9 @@ def judge_phone(page: Page, start: int, end: int, labelled: bool) -> Match | Non
     international = "+" in value[:2]
     if international and value.count(".") == 1 and " " not in value and value.index(".") > 4:
         return None  # a signed decimal
-    line = line_type(value, None if international else page.language)
+    # Telling the language is dear, and these forms name their numbering plan themselves.
+    plan_known = international or _is_north_american(value)
+    line = line_type(value, None if plan_known else page.language)
     if line != "mobile" and (first := _BEFORE_ANOTHER_NUMBER.match(value)):
         shorter = judge_phone(page, start, start + first.end(), labelled)
         if shorter and shorter.detector == "mobile-number":

@@ -5,7 +5,7 @@ offsets in the folded forms are offsets in the text.
 """
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -30,13 +30,89 @@ def fold(text: str) -> bytes:
     return text.encode("latin-1", "replace").translate(_LOW)
 
 
-class Page:
-    """A text with its folded forms."""
+def _options() -> Any:
+    options = re2.Options()
+    options.encoding = re2.Options.Encoding.LATIN1
+    options.longest_match = True
+    options.never_capture = True
+    options.log_errors = False
+    options.max_mem = 48 << 20  # a ceiling: the automaton grows only as text needs it
+    return options
 
-    def __init__(self, text: str) -> None:
+
+def _compile_set(patterns: Sequence[str], whole: bool = False) -> Any:
+    """A set tells which patterns match and not where, which makes a call much cheaper."""
+    compiled = (re2.Set.FullMatchSet if whole else re2.Set.SearchSet)(_options())
+    for pattern in patterns:
+        compiled.Add(pattern.encode("latin-1"))
+    compiled.Compile()
+    return compiled
+
+
+class Scanner:
+    """An RE2 pattern for folded text. It is compiled on first use, and the longest match wins."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    @cached_property
+    def _regex(self) -> Any:
+        return re2.compile(self.pattern.encode("latin-1"), _options())
+
+    @cached_property
+    def _anywhere(self) -> Any:
+        return _compile_set([self.pattern])
+
+    @cached_property
+    def _whole(self) -> Any:
+        return _compile_set([self.pattern], whole=True)
+
+    def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
+        for match in self._regex.finditer(data):
+            yield match.span()
+
+    def occurs(self, data: bytes, start: int = 0, end: int | None = None) -> bool:
+        return self._anywhere.Match(data[start:end]) is not None
+
+    def fits(self, data: bytes) -> bool:
+        return self._whole.Match(data) is not None
+
+
+class Sieve:
+    """Tells in one pass which of several scanners would find nothing."""
+
+    def __init__(self, *scanners: Scanner) -> None:
+        self._scanners = scanners
+        self._all = frozenset(scanners)
+        self._set = _compile_set([scanner.pattern for scanner in scanners])
+
+    def absent(self, data: bytes) -> frozenset[Scanner]:
+        found = self._set.Match(data)
+        return self._all.difference([self._scanners[i] for i in found]) if found else self._all
+
+
+def _absent(sieves: Sequence[Sieve], data: bytes) -> set[Scanner]:
+    absent: set[Scanner] = set()
+    for sieve in sieves:
+        absent |= sieve.absent(data)
+    return absent
+
+
+class Page:
+    """A text with its folded forms. The sieves for each form only save time."""
+
+    def __init__(self, text: str, for_plain: Sequence[Sieve], for_low: Sequence[Sieve]) -> None:
         self.text = text
         self.plain = text.encode("latin-1", "replace").translate(_PLAIN)  # keeps case and "_"
         self.low = self.plain.translate(_LOW)
+        self._not_in_plain = _absent(for_plain, self.plain)
+        self._not_in_low = _absent(for_low, self.low)
+
+    def in_plain(self, scanner: Scanner) -> Iterable[tuple[int, int]]:
+        return () if scanner in self._not_in_plain else scanner.spans(self.plain)
+
+    def in_low(self, scanner: Scanner) -> Iterable[tuple[int, int]]:
+        return () if scanner in self._not_in_low else scanner.spans(self.low)
 
     @cached_property
     def language(self) -> str | None:
@@ -44,8 +120,8 @@ class Page:
 
     def line_before(self, at: int, reach: int) -> int:
         """Where to start in order to read up to `reach` characters of this line."""
-        floor = max(0, at - reach)
-        return max(floor, self.low.rfind(b"\n", floor, at) + 1)
+        floor = at - reach if at > reach else 0
+        return self.low.rfind(b"\n", floor, at) + 1 or floor
 
     def line_after(self, at: int, reach: int) -> int:
         end = self.low.find(b"\n", at, at + reach)
@@ -53,8 +129,8 @@ class Page:
 
     def before(self, at: int, reach: int) -> int:
         """Like `line_before`, but only a blank line stops it."""
-        floor = max(0, at - reach)
-        return max(floor, self.low.rfind(b"\n\n", floor, at) + 1)
+        floor = at - reach if at > reach else 0
+        return self.low.rfind(b"\n\n", floor, at) + 1 or floor
 
     def after(self, at: int, reach: int) -> int:
         end = self.low.find(b"\n\n", at, at + reach)
@@ -72,32 +148,3 @@ class Page:
         return not (len(right) == 2 and right[0] in b"-/." and right[1:].isdigit()) and not (
             right[:1] == b"-" and right[1:].isalpha()
         )
-
-
-class Scanner:
-    """An RE2 pattern for folded text. It is compiled on first use, and the longest match wins."""
-
-    def __init__(self, pattern: str) -> None:
-        self.pattern = pattern
-
-    @cached_property
-    def _regex(self) -> Any:
-        options = re2.Options()
-        options.encoding = re2.Options.Encoding.LATIN1
-        options.longest_match = True
-        options.never_capture = True
-        options.log_errors = False
-        options.max_mem = 48 << 20  # a ceiling: the automaton grows only as text needs it
-        return re2.compile(self.pattern.encode("latin-1"), options)
-
-    def spans(
-        self, data: bytes, start: int | None = None, end: int | None = None
-    ) -> Iterator[tuple[int, int]]:
-        for match in self._regex.finditer(data, start, end):
-            yield match.span()
-
-    def occurs(self, data: bytes, start: int = 0, end: int | None = None) -> bool:
-        return self._regex.search(data[start:end]) is not None
-
-    def fits(self, data: bytes) -> bool:
-        return self._regex.fullmatch(data) is not None

@@ -83,10 +83,12 @@ def _symbol(character: str) -> str:
 
 
 def _branches(node: dict[str, Any]) -> str:
+    stem = ""
+    while len(node) == 1 and "" not in node:
+        ((key, node),) = node.items()
+        stem += _symbol(key)
     options = [_symbol(key) + _branches(rest) for key, rest in node.items() if key]
-    if len(options) == 1 and "" not in node:
-        return options[0]
-    return f"(?:{'|'.join(options)}){'?' * ('' in node)}" if options else ""
+    return f"{stem}(?:{'|'.join(options)}){'?' * ('' in node)}" if options else stem
 
 
 def whole_words(phrases: Iterable[str]) -> str:
