@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 from lakesift.detect.identifiers.finder import IdentifierFinder
+from lakesift.detect.tables.cells import cells_of
 from lakesift.detect.tables.screen import TableScreen
 from lakesift.extract.records import TableBlock
 from lakesift.settings.detection import Detection
@@ -301,3 +302,28 @@ def test_a_long_remark_after_an_address_is_prose():
     long = "2 Elm Road, she has cancer and is away until May"
     found = screen().feed(block({"home_address": ["8 Orchard Close", "12 Mill Lane", long]}))
     assert [column.text for column in found.prose] == [long]
+
+
+@pytest.mark.parametrize("rows", [8, 400])
+def test_short_and_long_columns_are_tidied_alike(rows):
+    values = [" a\u00a0b ", None, "c\r\nd", "", "\ufb01n\u200b", "c\r\nd", "\u3000", "e\tf"]
+    cells = cells_of(pa.array(values * (rows // len(values))))
+    assert cells.text(cells.filled, "|") == "a b|c, d|fin|e\tf"
+    assert cells.words[cells.filled].tolist() == [2, 2, 1, 1]
+    assert cells.first_rows(cells.filled).tolist() == [0, 2, 4, 7]
+    assert cells.rows(cells.filled).sum() == rows * 5 // 8
+
+
+def test_harmless_headers_are_judged_once_and_only_for_the_same_rules():
+    calls = []
+
+    def counting(values):
+        calls.append(values)
+        return name_scores(values)
+
+    finder = IdentifierFinder(Detection())
+    for _ in range(2):
+        assert TableScreen(finder, counting).safe_label("Zorblat Quux")
+        assert not TableScreen(finder, counting).safe_label("Ida Roth")
+    assert calls == [["Zorblat Quux"], ["Ida Roth"], ["Ida Roth"]]
+    assert not TableScreen(finder, lambda values: np.ones(len(values))).safe_label("Zorblat Quux")

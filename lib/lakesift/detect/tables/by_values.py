@@ -65,9 +65,11 @@ def _identifiers_by_values(header: str, sample: Sample, owned: bool) -> Placemen
     # One bare number in ten passes a check by chance, but a column of them does not.
     numbers = [compact(value) for value in sample.values]
     if len(numbers) >= 5 and not cue("thing_number").occurs(fold(header)):
+        opening = numbers[: len(numbers) // 10 + 1]  # more than may fail
         for rule in rules():
             strong = rule.check and not rule.no_check_digit and rule.name != "at-tax"
-            if strong and sum(map(rule.accepts, numbers)) >= 0.9 * len(numbers):
+            possible = strong and any(map(rule.accepts, opening))
+            if possible and sum(map(rule.accepts, numbers)) >= 0.9 * len(numbers):
                 return Placement(fields()[rule.kind], rule.name, 0.9, True)
     return None
 

@@ -1,6 +1,9 @@
-"""A column as its distinct values, so that work is done once a value and mostly inside Arrow."""
+"""A column as its distinct values, so that work is done once a value."""
 
+import re
+from abc import ABC, abstractmethod
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -10,13 +13,10 @@ from lakesift.detect.identifiers.scanning import Scanner, fold
 from lakesift.detect.normalise import normalise
 
 SAMPLE_SIZE = 32
-_FEW = 150  # up to here, testing each value is quicker than having Arrow compile a pattern
+_FEW_ROWS = 150  # up to here, lists are quicker than calls of Arrow
+_FEW_VALUES = 150  # up to here, testing each value is quicker than having Arrow compile a pattern
 _GOLDEN = 0.6180339887498949
-
-
-def join(values: pa.Array, separator: str) -> str:
-    whole = pa.LargeListArray.from_arrays(pa.array([0, len(values)], pa.int64()), values)
-    return pc.binary_join(whole, pa.scalar(separator, values.type))[0].as_py()
+_LINE_BREAK = re.compile(r"\r?\n")
 
 
 def spread(count: int, size: int) -> np.ndarray:
@@ -26,28 +26,36 @@ def spread(count: int, size: int) -> np.ndarray:
     return np.unique((np.arange(size) * _GOLDEN % 1 * count).astype(np.int64))
 
 
-class Cells:
-    """Masks here have one entry for each distinct value."""
+class Cells(ABC):
+    """Masks here have one entry for each distinct value.
 
-    def __init__(self, column: pa.Array) -> None:
-        if pa.types.is_dictionary(column.type) or pa.types.is_null(column.type):
-            column = column.cast(pa.string())
-        encoded = pc.dictionary_encode(column.fill_null(""))
-        self._codes = encoded.indices.to_numpy()
-        self.values = _tidy(encoded.dictionary)
-        self.lengths = pc.utf8_length(self.values).to_numpy()
-        self.filled = self.lengths > 0
+    Each value is normalised, trimmed and on one line. They are in order of first appearance.
+    """
+
+    def __init__(self, codes: np.ndarray, lengths: np.ndarray) -> None:
+        self._codes = codes
+        self.lengths = lengths
+        self.filled = lengths > 0
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.lengths)
+
+    @abstractmethod
+    def take(self, indices: np.ndarray) -> list[str]: ...
+
+    @abstractmethod
+    def text(self, mask: np.ndarray, separator: str) -> str: ...
+
+    @abstractmethod
+    def _spaces(self) -> np.ndarray: ...
+
+    @abstractmethod
+    def _joined(self) -> str:
+        """All values, one to a line."""
 
     @cached_property
-    def _folded_text(self) -> bytes:
-        return fold(join(self.values, "\n"))
-
-    @cached_property
-    def _folded(self) -> pa.Array:
-        return pc.split_pattern(pa.array([self._folded_text], pa.large_binary()), "\n").values
+    def _folded(self) -> list[bytes]:
+        return fold(self._joined()).split(b"\n")
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -55,40 +63,94 @@ class Cells:
 
     @cached_property
     def words(self) -> np.ndarray:
-        return pc.count_substring(self.values, " ").to_numpy() + self.filled
+        return self._spaces() + self.filled
 
     def sample(self, among: np.ndarray, size: int = SAMPLE_SIZE) -> list[str]:
-        indices = np.flatnonzero(among)
-        return self.values.take(indices[spread(len(indices), size)]).to_pylist()
+        indices = among.nonzero()[0]
+        return self.take(indices if len(indices) <= size else indices[spread(len(indices), size)])
 
     def matching(self, scanner: Scanner, whole: bool = True) -> np.ndarray:
         """The values whose folded form the pattern fits, or occurs in."""
-        if len(self) <= _FEW:
-            test = scanner.fits if whole else scanner.occurs
-            return np.fromiter(map(test, self._folded_text.split(b"\n")), bool) & self.filled
-        pattern = f"^(?:{scanner.pattern})$" if whole else scanner.pattern
-        flags = pc.match_substring_regex(self._folded, pattern)
-        return flags.to_numpy(zero_copy_only=False) & self.filled
+        test = scanner.fits if whole else scanner.occurs
+        return np.fromiter(map(test, self._folded), bool, len(self)) & self.filled
 
     def rows(self, mask: np.ndarray) -> np.ndarray:
         """A mask of rows from a mask of values."""
         return mask[self._codes]
 
     def first_rows(self, mask: np.ndarray) -> np.ndarray:
-        # Codes are given out in order of first appearance.
-        highest = np.maximum.accumulate(self._codes)
-        return np.searchsorted(highest, np.flatnonzero(mask))
+        return np.maximum.accumulate(self._codes).searchsorted(mask.nonzero()[0])
+
+
+def cells_of(column: pa.Array) -> Cells:
+    if pa.types.is_dictionary(column.type) or pa.types.is_null(column.type):
+        column = column.cast(pa.string())
+    return _ListCells(column) if len(column) <= _FEW_ROWS else _ArrowCells(column)
+
+
+class _ListCells(Cells):
+    def __init__(self, column: pa.Array) -> None:
+        distinct: dict[str, int] = {}
+        codes = [distinct.setdefault(cell or "", len(distinct)) for cell in column.to_pylist()]
+        text = "\n".join(distinct)
+        if text.count("\n") >= len(distinct):
+            text = "\n".join(_LINE_BREAK.sub(", ", value) for value in distinct)
+        self._values = [value.strip() for value in normalise(text).split("\n")]
+        super().__init__(np.array(codes), np.array([len(value) for value in self._values]))
+
+    def take(self, indices: np.ndarray) -> list[str]:
+        return [self._values[index] for index in indices.tolist()]
 
     def text(self, mask: np.ndarray, separator: str) -> str:
-        return join(self.values.filter(mask), separator)
+        return separator.join(compress(self._values, mask.tolist()))
+
+    def _spaces(self) -> np.ndarray:
+        return np.array([value.count(" ") for value in self._values])
+
+    def _joined(self) -> str:
+        return "\n".join(self._values)
+
+
+class _ArrowCells(Cells):
+    def __init__(self, column: pa.Array) -> None:
+        encoded = pc.dictionary_encode(column.fill_null(""))
+        self._values = _tidy(encoded.dictionary)
+        super().__init__(encoded.indices.to_numpy(), pc.utf8_length(self._values).to_numpy())
+
+    def take(self, indices: np.ndarray) -> list[str]:
+        return self._values.take(indices).to_pylist()
+
+    def text(self, mask: np.ndarray, separator: str) -> str:
+        return _join(self._values.filter(mask), separator)
+
+    def _spaces(self) -> np.ndarray:
+        return pc.count_substring(self._values, " ").to_numpy()
+
+    def _joined(self) -> str:
+        return _join(self._values, "\n")
+
+    @cached_property
+    def _folded_array(self) -> pa.Array:
+        return pc.split_pattern(pa.array([fold(self._joined())], pa.large_binary()), "\n").values
+
+    def matching(self, scanner: Scanner, whole: bool = True) -> np.ndarray:
+        if len(self) <= _FEW_VALUES:
+            return super().matching(scanner, whole)
+        pattern = f"^(?:{scanner.pattern})$" if whole else scanner.pattern
+        flags = pc.match_substring_regex(self._folded_array, pattern)
+        return flags.to_numpy(zero_copy_only=False) & self.filled
+
+
+def _join(values: pa.Array, separator: str) -> str:
+    whole = pa.LargeListArray.from_arrays(pa.array([0, len(values)], pa.int64()), values)
+    return pc.binary_join(whole, pa.scalar(separator, values.type))[0].as_py()
 
 
 def _tidy(values: pa.Array) -> pa.Array:
-    """Each value normalised, trimmed and on one line."""
-    text = join(values, "\n")
+    text = _join(values, "\n")
     if text.count("\n") >= len(values):
-        values = pc.replace_substring_regex(values, r"\r?\n", ", ")
-        text = join(values, "\n")
+        values = pc.replace_substring_regex(values, _LINE_BREAK.pattern, ", ")
+        text = _join(values, "\n")
     normal = normalise(text)
     if normal != text:
         values = pc.split_pattern(pa.array([normal], pa.large_string()), "\n").values

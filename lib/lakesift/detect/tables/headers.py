@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from lakesift.extract.records import TableBlock
 _WORDS = re.compile(r"[^\W\d_](?:[^\W\d_]|['-]){1,30}")
 _LONGEST = 200
 _FORM_ROWS = 200
+_MOST_KEPT = 256  # rows of headers
+_LONGEST_KEPT = 4000  # characters in one of them
 _FULL_DATE = re.compile(r"\d\d?[./]\d\d?[./]19\d\d|19\d\d-\d\d-\d\d|\d{7}")
 
 
@@ -30,7 +33,8 @@ class Headers:
         self._unsafe: set[str] = set()
 
     def is_safe(self, label: str) -> bool:
-        self.judge([label])
+        if label not in self._matches:
+            self.judge([label])
         return label not in self._unsafe
 
     def hits(self, label: str, position: int, line_start: int) -> Iterator[ColumnHit]:
@@ -40,10 +44,22 @@ class Headers:
 
     def judge(self, labels: Iterable[str]) -> None:
         """Looks at all new labels together, as each call of the tagger has a price."""
+        new = tuple(label for label in dict.fromkeys(labels) if label not in self._matches)
+        if not new:
+            return
+        harmless = _harmless(self._finder, self._name_scores)
+        if new in harmless:
+            self._matches.update((label, []) for label in new)
+            return
+        self._judge(new)
+        if self._unsafe.isdisjoint(new) and sum(map(len, new)) <= _LONGEST_KEPT:
+            if len(harmless) >= _MOST_KEPT:
+                harmless.clear()
+            harmless.add(new)
+
+    def _judge(self, labels: Iterable[str]) -> None:
         candidates: list[tuple[str, str]] = []
-        for label in dict.fromkeys(labels):
-            if label in self._matches:
-                continue
+        for label in labels:
             text = normalise(label)
             plain = text.replace("_", "").isalpha()
             matches = [] if plain and not self._finder.has_user_rules else self._finder.find(text)
@@ -64,6 +80,12 @@ class Headers:
             if " " in part and score >= (0.5 if given else 0.9) and not self._matches[label]:
                 name = Match(0, 0, "name", "person", "header-name", float(score))
                 self._matches[label] = [name]
+
+
+@lru_cache(maxsize=1)
+def _harmless(finder: IdentifierFinder, name_scores: NameScores) -> set[tuple[str, ...]]:
+    """Rows of headers in which these two found nothing. Many files of a lake share theirs."""
+    return set()
 
 
 def _possible_names(label: str) -> Iterator[str]:

@@ -62,10 +62,10 @@ class Sample:
         self._name_scores = name_scores
 
     def share(self, test: Callable[[bytes], object]) -> float:
-        return sum(bool(test(value)) for value in self.low) / len(self.low)
+        return sum(map(bool, map(test, self.low))) / len(self.low)
 
     def share_of_text(self, test: Callable[[str], object]) -> float:
-        return sum(bool(test(value)) for value in self.values) / len(self.values)
+        return sum(map(bool, map(test, self.values))) / len(self.values)
 
     @cached_property
     def companies(self) -> float:

@@ -12,7 +12,7 @@ from lakesift.detect.identifiers.vocabulary import cue
 from lakesift.detect.match import Match
 from lakesift.detect.normalise import normalise
 from lakesift.detect.tables import selecting
-from lakesift.detect.tables.cells import Cells
+from lakesift.detect.tables.cells import Cells, cells_of
 from lakesift.detect.tables.headers import Headers, form_as_prose
 from lakesift.detect.tables.placing import place
 from lakesift.detect.tables.records import ColumnHit, ProseColumn, TableResult
@@ -88,7 +88,7 @@ class TableScreen:
                 result.hits.extend(hits)
             if array.null_count < len(array):
                 name = header if header and self.safe_label(header) else None
-                columns.append(_Column(position, normalise(header), name, key, Cells(array)))
+                columns.append(_Column(position, normalise(header), name, key, cells_of(array)))
 
         if form := form_as_prose(block):
             return TableResult(result.hits, form)
@@ -142,7 +142,7 @@ class TableScreen:
             if hit.identifies:
                 people |= rows
         for column, hit, rows in found:
-            lines = np.flatnonzero(rows if hit.identifies or lists_people else rows & people)
+            lines = (rows if hit.identifies or lists_people else rows & people).nonzero()[0]
             if len(lines):
                 result.hits.append(
                     ColumnHit(*hit[2:], column.position, column.name, lines + line_start)
@@ -167,8 +167,10 @@ class TableScreen:
         find = self._finder.find_by_user_rules if user_rules_only else self._finder.find
         # A blank line keeps one cell from being the context of the next.
         matches = find(cells.text(among, "\n\n"), column.header)
-        indices = np.flatnonzero(among)
-        ends = np.cumsum(cells.lengths[indices] + 2)
+        if not matches:
+            return []
+        indices = among.nonzero()[0]
+        ends = (cells.lengths[indices] + 2).cumsum()
         starts: dict[Match, list[int]] = defaultdict(list)
         counts_things = cue("thing_number").occurs(fold(column.header))
         for match in matches:
@@ -177,7 +179,7 @@ class TableScreen:
         found = []
         for sort, offsets in starts.items():
             mask = np.zeros(len(cells), bool)
-            mask[indices[np.searchsorted(ends, offsets, side="right")]] = True
+            mask[indices[ends.searchsorted(offsets, side="right")]] = True
             found.append((column, sort, cells.rows(mask)))
         return found
 

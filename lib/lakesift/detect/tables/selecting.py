@@ -38,15 +38,16 @@ def _signs_of_a_name(given_names: bool) -> Scanner:
 
 
 def allowed(cells: Cells, finder: IdentifierFinder) -> np.ndarray:
-    return np.fromiter(map(finder.allowed, cells.values.to_pylist()), bool, len(cells))
+    return np.fromiter(map(finder.allowed, cells.take(np.arange(len(cells)))), bool, len(cells))
 
 
 def _blank(cells: Cells) -> np.ndarray:
-    short = np.flatnonzero(cells.lengths <= 24)
-    # Ways of saying "not given" repeat, so in a long column they are among the commonest values.
-    suspects = short[np.argsort(-cells.counts[short], kind="stable")[:_BLANK_SUSPECTS]]
+    suspects = (cells.lengths <= 24).nonzero()[0]
+    if len(suspects) > _BLANK_SUSPECTS:
+        # Ways of saying "not given" repeat, so they are among the commonest values.
+        suspects = suspects[np.argsort(-cells.counts[suspects], kind="stable")[:_BLANK_SUSPECTS]]
     mask = np.zeros(len(cells), bool)
-    mask[suspects] = list(map(is_blank, cells.values.take(suspects).to_pylist()))
+    mask[suspects] = list(map(is_blank, cells.take(suspects)))
     return mask
 
 
