@@ -40,6 +40,7 @@ class Screened:
     term_counts: np.ndarray  # ...how often each occurs, as far as the document model knows them
     marks: np.ndarray  # the best of each window label and identifying tag
     sketch: Sketch | None = None  # only for a bundle that has precedents
+    guesses: np.ndarray | None = None  # the understudy's logits for the candidates
 
 
 class Screen:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lakesift.detect.detector import Detector
+from lakesift.detect.evidence import JUDGES
 from lakesift.detect.passages import passage_starts, tidy
 from lakesift.detect.reader import Reading, window_logits
 from lakesift.detect.tally import LIKELY
@@ -110,7 +111,7 @@ def _marks(
 def _grouped(findings: list[Finding]) -> dict[tuple[str, str, bool], int]:
     counts: dict[tuple[str, str, bool], int] = defaultdict(int)
     for finding in findings:
-        counts[finding.tag, finding.kind, finding.detector in ("bert", "windows")] += 1
+        counts[finding.tag, finding.kind, finding.detector in JUDGES] += 1
     return counts
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx import numpy_helper
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -18,9 +17,9 @@ from lakesift.detect.reader import Reader
 from lakesift.detect.tfidf import WINDOWS, load_net, net_files
 from lakesift.models.bundle import Bundle, make_bundle
 from lakesift.models.labels import COLUMN
-from lakesift.models.pieces import load_tokenizer
 from lakesift.settings import Settings
 from lakesift.training.examples import Example, fold_of, target_matrix
+from lakesift.training.graph_parts import pooled_vectors
 from lakesift.training.labelled.passages import bounded, learnable
 from lakesift.training.screens import passage_features
 from lakesift.training.tfidf import count_terms
@@ -67,28 +66,11 @@ def _refit_bert(bundle: Bundle, examples: Sequence[Example]) -> dict[str, bytes]
         return {}
     weights = {tensor.name: tensor for tensor in model.graph.initializer}
     weight, bias = (numpy_helper.to_array(weights[name]) for name in head.input[1:])
-    model.graph.output.add(name=head.input[0])
-    vectors = _pooled(model.SerializeToString(), head.input[0], bundle, examples)
-    model.graph.output.pop()
+    vectors = pooled_vectors(bundle, [tidy(normalise(example.text)) for example in examples])
     labels = bundle.lines(confirm.LABEL_LIST)[: len(bias)]  # the zero column comes later
     changes = _changes(vectors, vectors @ weight.T + bias, examples, labels)
     weights["head.weight"].CopyFrom(numpy_helper.from_array(weight + changes.T, "head.weight"))
     return {confirm.GRAPH: model.SerializeToString()}
-
-
-def _pooled(graph: bytes, output: str, bundle: Bundle, examples: Sequence[Example]) -> np.ndarray:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, 3  # one passage is little work
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    config = bundle.json(confirm.CONFIG)
-    assets = {name.removeprefix(confirm.ASSETS): data for name, data in bundle.files.items()}
-    texts = [tidy(normalise(example.text)) for example in examples]
-    inputs, vectors = [declared.name for declared in session.get_inputs()], []
-    for pieces in load_tokenizer(assets, config["lowercase"]).encode(texts, config["max_pieces"]):
-        ids = np.array([pieces], np.int64)
-        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        vectors.append(session.run([output], {name: feed[name] for name in inputs})[0][0])
-    return np.array(vectors)
 
 
 def _changes(
