@@ -125,7 +125,7 @@ def merged(spark, tmp_path_factory):
     results.create_tables({})
     results.write("documents", table(0, "old"), "append")
     with work_folder(results) as work:
-        commit.merge_rows(spark, work, [work.put("rows", table(1, "new"))])
+        commit.merge_rows(spark, work, [work.put("rows", table(1, "new"))], unread_members=True)
     rows = results.read("documents").to_pylist()
     return {case: {row["member"]: row for row in rows if row["path"] == case} for case in CASES}
 

@@ -93,10 +93,8 @@ def test_a_dry_run_tells_what_would_be_read_and_changes_nothing(tmp_path):
 
 
 def test_rows_go_only_under_the_source_within_the_filters_and_where_all_was_listed(
-    moto_bucket, tmp_path, monkeypatch
+    moto_bucket, tmp_path
 ):
-    monkeypatch.setattr("lakesift.storage.s3.PAGE_KEYS", 1)
-    monkeypatch.setattr("lakesift.storage.s3._KEYS_WORTH_A_REQUEST", 1)
     bucket, root = moto_bucket, moto_bucket.url()
     doomed = ["in/gone", "in/filtered.log", "in/closed/gone", "in2/gone"]
     bucket.put(dict.fromkeys([*doomed, "in/closed/a", "in/closed2/a", "in/stays"], CLEAN))
@@ -104,8 +102,10 @@ def test_rows_go_only_under_the_source_within_the_filters_and_where_all_was_list
     for key in [*doomed, "in/closed2/a"]:
         bucket.delete(key)
 
-    bucket.proxy.inject("prefix=in/closed/", error=(403, "AccessDenied"))
-    summary = scan(bucket.url("in"), tmp_path, s3=bucket.s3, exclude="*.log")
+    bucket.proxy.inject("(?=.*fetch-owner).*prefix=in/closed/", error=(403, "AccessDenied"))
+    summary = scan(
+        [bucket.url("in"), bucket.url("in/closed")], tmp_path, s3=bucket.s3, exclude="*.log"
+    )
     rows = documents(tmp_path, root)
     assert rows.keys() == {*doomed[1:], "in/closed/a", "in/stays", "in/closed/"}
     assert (rows["in/closed/"]["row_type"], rows["in/closed/"]["tier"]) == ("folder", None)
@@ -116,6 +116,35 @@ def test_rows_go_only_under_the_source_within_the_filters_and_where_all_was_list
     summary = scan(bucket.url("in"), tmp_path, s3=bucket.s3)
     assert documents(tmp_path, root).keys() == {"in/closed/a", "in/stays", "in2/gone"}
     assert (summary.listing_complete, summary.files_removed) == (True, 2)
+
+
+def test_ranges_that_fail_give_one_row_and_remove_none(moto_bucket, tmp_path, monkeypatch):
+    # Only the driver sees these, so it cuts the prefix and the workers list the ranges.
+    monkeypatch.setattr("lakesift.storage.s3.PAGE_KEYS", 1)
+    monkeypatch.setattr("lakesift.storage.s3.PAGES_BEFORE_A_CUT", 2)
+    monkeypatch.setattr("lakesift.spark.listing.FIRST_BUDGET", 1)
+    bucket, source = moto_bucket, moto_bucket.url("in")
+    names = {f"{a}/{b}" for a in "abc" for b in range(5)}
+    bucket.put(dict.fromkeys(names, ""), "in/")
+    assert scan(source, tmp_path, s3=bucket.s3).files_listed == len(names)
+
+    bucket.proxy.inject("start-after=in/[bc]/0", error=(403, "AccessDenied"))
+    summary = scan(source, tmp_path, s3=bucket.s3)
+    assert len(bucket.proxy.seen("start-after=in/[bc]/0")) == 4  # two ranges in each scan
+    assert (summary.listing_complete, summary.files_removed) == (False, 0)
+    assert documents(tmp_path, source).keys() == {*names, ""}
+
+
+def test_a_member_that_is_no_longer_read_keeps_its_archives_findings(tmp_path):
+    lake = write_lake(tmp_path / "lake", {"a.zip": zipped({"b.zip": zipped({"c": SENSITIVE})})})
+    scan(lake, tmp_path / "out")
+    scan(lake, tmp_path / "out", limits={"nesting": 1})
+    rows = documents(tmp_path / "out", lake)
+    assert {name: (row["status"] == "ok", row["tier"]) for name, row in rows.items()} == {
+        "a.zip": (False, "sensitive"),
+        "a.zip!/b.zip": (False, "sensitive"),
+        "a.zip!/b.zip!/c": (True, "sensitive"),
+    }
 
 
 def test_a_source_that_has_become_empty_stops_the_run_unless_confirmed(tmp_path):

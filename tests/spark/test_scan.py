@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -15,6 +16,7 @@ from lakesift import Settings
 from lakesift.audit.check import check
 from lakesift.results.runs import read_runs
 from lakesift.spark import listing
+from lakesift.spark.workers import on_workers
 from support.lakes import (
     ABOUT_THE_RUN,
     CLEAN,
@@ -131,11 +133,19 @@ def test_a_copy_on_s3_gives_the_same_rows_and_the_session_stays_as_it_was(
     assert not spark.catalog.listTables()
 
 
+def test_a_workers_thread_pools_fit_its_task(spark):
+    def pools(_):
+        return pa.cpu_count(), os.environ["OMP_NUM_THREADS"], os.environ["RAYON_NUM_THREADS"]
+
+    assert on_workers(spark, pools, [None]) == [(1, "1", "1")]
+
+
 def test_a_listing_in_several_rounds_misses_nothing(spark, tmp_path, monkeypatch):
     files = {f"{a}/{b}/{c}/{a}.txt": "" for a in "abc" for b in "def" for c in "ghi"}
     lake = write_lake(tmp_path / "lake", files | {"a/skipped.log": ""})
     monkeypatch.setattr(listing, "FIRST_BUDGET", 1)
     monkeypatch.setattr(listing, "_BUDGET_GROWTH", 2)
+    monkeypatch.setattr("lakesift.storage.scope.MOST_FOLDERS_LEFT", 2)
     summary = lakesift.scan([lake], tmp_path / "out", settings=Settings(exclude="*.log"))
     assert documents(tmp_path / "out", lake).keys() == files.keys()
     assert (summary.files_listed, summary.files_excluded) == (27, 1)

@@ -96,6 +96,17 @@ def test_walks_on_a_budget_add_up_to_the_whole(tmp_path):
     assert rounds > 3
 
 
+def test_a_walk_hands_over_folders_that_pile_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("lakesift.storage.scope.MOST_FOLDERS_LEFT", 4)
+    scope = scope_of(write_lake(tmp_path, {f"{n}/a": "" for n in range(10)}), Settings())
+    shares = []
+    walk = Walk(scope, STORES, starting_points(scope, STORES), budget=1, hand_over=shares.append)
+    assert not list(walk)
+    shares.append(walk.left)
+    assert [len(share) for share in shares] == [4, 4, 2]
+    assert len({folder for share in shares for folder in share}) == 10
+
+
 def test_a_read_is_pinned_to_the_listed_version(tmp_path):
     file = write_lake(tmp_path, {b"caf\xe9": "one"}) / os.fsdecode(b"caf\xe9")
     store, (entry,) = LocalStore(), walk_of(tmp_path)

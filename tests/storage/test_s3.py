@@ -11,7 +11,6 @@ import pytest
 from lakesift import LakesiftError, Settings, UsageError
 from lakesift.errors import ReadError
 from lakesift.storage import s3
-from lakesift.storage.records import Folder
 from lakesift.storage.scope import Walk, scope_of, starting_points
 from lakesift.storage.stores import Stores
 from support.lakes import zipped
@@ -22,6 +21,18 @@ def listing(bucket, prefix="", **changes):
     settings = Settings(s3=bucket.s3 | changes)
     scope, stores = scope_of(bucket.url(prefix), settings), Stores(settings.s3)
     return stores, list(Walk(scope, stores, starting_points(scope, stores)))
+
+
+def in_rounds(bucket, prefix):
+    """What walks on a budget find, each from one of the parts that earlier ones left."""
+    settings = Settings(s3=bucket.s3)
+    scope, stores = scope_of(bucket.url(prefix), settings), Stores(settings.s3)
+    points, found = starting_points(scope, stores), []
+    while points:
+        walk = Walk(scope, stores, [points.pop()], budget=1)
+        found.append(list(walk))
+        points += walk.left
+    return found
 
 
 def keys(bucket, prefix=""):
@@ -42,16 +53,46 @@ def test_a_prefix_ends_at_a_slash_and_keys_are_opaque(bucket):
         keys(bucket, "i")
 
 
-def test_large_subfolders_are_shared_out_and_small_ones_paged_through(bucket, monkeypatch):
-    monkeypatch.setattr(s3, "PAGE_KEYS", 25)
-    large = [f"large/{folder}/{n}" for folder in "ab" for n in range(26)] + ["large/z.txt"]
-    small = [f"small/{n}/only" for n in range(30)]
-    bucket.put(dict.fromkeys(large + small, "x"))
-    store = s3.S3Store(Settings(s3=bucket.s3).s3)
-    folders = [child for child in store.children(bucket.url("large/")) if isinstance(child, Folder)]
-    assert folders == [Folder(bucket.url("large/a/")), Folder(bucket.url("large/b/"))]
-    assert not any(isinstance(child, Folder) for child in store.children(bucket.url("small/")))
-    assert keys(bucket) == sorted(large + small)
+@pytest.fixture
+def small_pages(monkeypatch):
+    monkeypatch.setattr(s3, "PAGE_KEYS", 2)
+    monkeypatch.setattr(s3, "PAGES_BEFORE_A_CUT", 2)
+
+
+def test_a_long_prefix_is_listed_in_parts_and_without_a_budget_in_one(bucket, small_pages):
+    stems = ["a", "a b+", "a-b", "a/", "a/b/", "b%2F", "é", "日本/", "ｚ", "😀"]
+    names = sorted(f"in/{stem}{n}{end}" for stem in stems for n in range(3) for end in ("x", "/y"))
+    bucket.put(dict.fromkeys([*names, "in/marker/", "in2/other", "im"], ""))
+    found = in_rounds(bucket, "in")
+    assert sorted(e.path for entries in found for e in entries) == [*map(bucket.url, names)]
+    assert sum(map(bool, found)) > 3
+
+    bucket.proxy.requests.clear()
+    assert keys(bucket, "in") == names
+    assert not bucket.proxy.seen("start-after")
+
+
+def test_a_part_that_fails_names_its_prefix(bucket, small_pages):
+    bucket.put({f"in/{n:02}": "" for n in range(30)})
+    bucket.proxy.inject("start-after=in/03", error=(403, "AccessDenied"))
+    entries = [entry for entries in in_rounds(bucket, "in") for entry in entries]
+    assert [entry.path for entry in entries if entry.kind == "folder"] == [bucket.url("in/")]
+    assert bucket.url("in/29") in [entry.path for entry in entries]
+
+
+@pytest.mark.parametrize("fault", [{"error": (503, "SlowDown")}, {"cut": True}])
+def test_a_passing_fault_in_a_listing_is_retried(bucket, small_pages, fault):
+    bucket.put(dict.fromkeys("abc", ""))
+    bucket.proxy.inject("continuation-token", times=1, **fault)
+    assert keys(bucket) == ["a", "b", "c"]
+
+
+def test_a_source_that_fails_says_so_even_if_a_glob_excludes_its_name(bucket):
+    bucket.put({"tmp/a": ""})
+    bucket.proxy.inject("fetch-owner", error=(403, "AccessDenied"))
+    settings = Settings(s3=bucket.s3, exclude="tmp/")
+    scope, stores = scope_of(bucket.url("tmp"), settings), Stores(settings.s3)
+    assert [e.kind for e in Walk(scope, stores, starting_points(scope, stores))] == ["folder"]
 
 
 def test_a_listing_that_breaks_off_says_so(bucket, monkeypatch):

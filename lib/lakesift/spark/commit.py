@@ -84,17 +84,25 @@ def append_rows(spark: SparkSession, work: Work, parts: Sequence[str]) -> None:
     rows.write.format("delta").mode("append").save(uri(work.results.path("documents")))
 
 
-def merge_rows(spark: SparkSession, work: Work, parts: Sequence[str]) -> None:
-    """Replaces files' rows and their members' together."""
+def merge_rows(spark: SparkSession, work: Work, parts: Sequence[str], unread_members: bool) -> None:
+    """Replaces files' rows and their members' together.
+
+    `unread_members` says whether any of the new rows is a member that was not fully read. If none
+    is, none hides findings, which spares one search of the table.
+    """
     rows = work.frame(spark, parts, DOCUMENTS)
     documents = spark.read.format("delta").load(uri(work.results.path("documents")))
     members = documents.where(F.col("member") != "")
-    hidden = (
-        members.where(F.col("tier") != "non_personal")
-        .join(rows.where(_CUT_SHORT), ["path", "member"], "left_semi")
-        .select("path", F.lit(True).alias("hides_findings"))
-        .distinct()
-    )
+    if unread_members:
+        hidden = (
+            members.where(F.col("tier") != "non_personal")
+            .join(rows.where(_CUT_SHORT), ["path", "member"], "left_semi")
+            .select("path", F.lit(True).alias("hides_findings"))
+            .distinct()
+        )
+        marked = rows.join(hidden, "path", "left")
+    else:
+        marked = rows.withColumn("hides_findings", F.lit(False))
     stale_members = (
         members.select("path", "member", "version", "kept_version", "tier")
         .join(rows.where(F.col("member") == "").select("path"), "path", "left_semi")
@@ -107,7 +115,7 @@ def merge_rows(spark: SparkSession, work: Work, parts: Sequence[str]) -> None:
     values = ", ".join(f"new.{name}" for name in DOCUMENTS.names)
     _merge(
         work,
-        rows.join(hidden, "path", "left").unionByName(stale_members, allowMissingColumns=True),
+        marked.unionByName(stale_members, allowMissingColumns=True),
         f"""ON {_SAME_ROW}
         WHEN MATCHED AND new.stale THEN DELETE
         WHEN MATCHED AND {_KEEPS_VERDICT} THEN UPDATE SET {_assignments(_WHEN_KEPT)}

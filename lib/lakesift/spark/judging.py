@@ -21,6 +21,7 @@ from lakesift.settings import Settings
 from lakesift.spark.work import Work, entries_of
 from lakesift.spark.workers import context_of
 from lakesift.storage.records import Entry
+from lakesift.words import FULLY_READ
 
 PENDING = End(
     "", "pending", detail="The run reached --max-time first. The next one reads it.", retryable=True
@@ -52,6 +53,7 @@ class Receipt:
     files: int = 0  # not counting those left pending
     size_bytes: int = 0
     pending: int = 0
+    unread_members: int = 0
     seconds: float = 0.0
 
 
@@ -124,6 +126,7 @@ def store_rows(job: Job, subfolder: str, files: Iterable[list[Row]]) -> Receipt:
             receipt.files += 1
             receipt.size_bytes += own.entry.size_bytes or 0
             count, size = count + 1, size + (own.entry.size_bytes or 0)
+        receipt.unread_members += sum(row.status not in FULLY_READ for row in family[1:])
         for row in family:
             rows.append(row.as_dict(job.run_id))
             records += 1 + len(rows[-1]["findings"]) + len(rows[-1]["columns"])

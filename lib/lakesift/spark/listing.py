@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
-import pyarrow as pa
 from pyspark.sql import SparkSession
 
 from lakesift.spark.schedule import cost_of
-from lakesift.spark.work import PATHS, Work, entries_table
+from lakesift.spark.work import Work, entries_table, folders_of, folders_table
 from lakesift.spark.workers import on_workers, slots
 from lakesift.storage.records import Entry, Folder
 from lakesift.storage.scope import Scope, Walk
@@ -18,7 +17,9 @@ from lakesift.storage.scope import Scope, Walk
 # lake takes no Spark job; later ones get more, so a large one takes few rounds.
 FIRST_BUDGET = 2_000
 _BUDGET_GROWTH = 8
+_LARGEST_BUDGET = 128_000  # a round lasts as long as its longest walk, while other slots idle
 _ENTRIES_PER_PART = 20_000
+HIDING_KINDS = ("folder", "unknown")  # entries below which there may be files that were not seen
 
 
 @dataclass(slots=True)
@@ -30,7 +31,7 @@ class Listing:
     excluded: int = 0
     cost: float = 0.0
     occupied: set[str] = field(default_factory=set)  # sources that hold anything at all
-    unlisted: set[str] = field(default_factory=set)  # what may hide files that were not seen
+    complete: bool = True  # no entry is of a hiding kind
 
     def add(self, other: "Listing") -> None:
         self.parts += other.parts
@@ -38,7 +39,7 @@ class Listing:
         self.excluded += other.excluded
         self.cost += other.cost
         self.occupied |= other.occupied
-        self.unlisted |= other.unlisted
+        self.complete &= other.complete
 
 
 def list_sources(
@@ -47,7 +48,7 @@ def list_sources(
     budget = FIRST_BUDGET
     listing, shares = _walk(work, scope, budget, 4 * slots(spark), points)
     while shares:
-        budget = max(budget, 1) * _BUDGET_GROWTH
+        budget = min(max(budget, 1) * _BUDGET_GROWTH, _LARGEST_BUDGET)
         split = max(2, 4 * slots(spark) // len(shares))
         done = on_workers(spark, partial(_walk_share, work, scope, budget, split), shares)
         for part, _ in done:
@@ -59,22 +60,27 @@ def list_sources(
 def _walk_share(
     work: Work, scope: Scope, budget: int, split: int, share: str
 ) -> tuple[Listing, list[str]]:
-    folders = map(Folder, work.get(share)["path"].to_pylist())
-    return _walk(work, scope, budget, split, folders)
+    return _walk(work, scope, budget, split, folders_of(work.get(share)))
 
 
 def _walk(
     work: Work, scope: Scope, budget: int, split: int, points: Iterable[Entry | Folder]
 ) -> tuple[Listing, list[str]]:
-    """What one walk found, and the folders that it left, in up to `split` shares."""
-    walk = Walk(scope, work.results.stores, points, budget)
+    """What one walk found, and the folders that it left, in `split` shares unless they are many."""
+    shares: list[str] = []
+
+    def hand_over(folders: list[Folder]) -> None:
+        shares.append(work.put("folders", folders_table(folders)))
+
+    walk = Walk(scope, work.results.stores, points, budget, hand_over)
     listing, entries = Listing(), iter(walk)
     while some := list(islice(entries, _ENTRIES_PER_PART)):
         listing.parts.append(work.put("listing", entries_table(some)))
         listing.files += sum(entry.kind != "folder" for entry in some)
         listing.cost += sum(map(cost_of, some))
-        listing.unlisted |= {entry.path for entry in some if entry.kind in ("folder", "unknown")}
+        listing.complete &= not any(entry.kind in HIDING_KINDS for entry in some)
     listing.excluded, listing.occupied = walk.excluded, walk.occupied
-    left = [folder.path for folder in walk.left]
-    shares = (left[start::split] for start in range(min(split, len(left))))
-    return listing, [work.put("folders", pa.table([share], PATHS)) for share in shares]
+    left = list(walk.left)
+    for start in range(min(split, len(left))):
+        hand_over(left[start::split])
+    return listing, shares

@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 
 from lakesift.settings.running import Run
 from lakesift.spark.hadoop import uri
-from lakesift.spark.listing import Listing
+from lakesift.spark.listing import HIDING_KINDS, Listing
 from lakesift.spark.schedule import Need, Packet, cost_of
 from lakesift.spark.work import ENTRIES, PATHS, Work, entries_of, entries_table
 from lakesift.spark.workers import fit_thread_pools, slots
@@ -48,21 +48,25 @@ def make_plan(
     spark: SparkSession, work: Work, scope: Scope, listing: Listing, run: Run, model_version: str
 ) -> Plan:
     """`run.id` must be set."""
-    # A file that is replaced while its folder is being read can be listed twice.
     parts = listing.parts or [work.put("listing", entries_table([]))]
-    listed = work.frame(spark, parts, ENTRIES).dropDuplicates(["path"])
+    entries = work.frame(spark, parts, ENTRIES)
+    # A file that is replaced while its folder is being read can be listed twice, and a prefix is
+    # named by each of its ranges that failed.
+    listed = entries.dropDuplicates(["path"])
     results = work.results
     if results.exists("documents") and results.table("documents").file_uris():
         documents = spark.read.format("delta").load(uri(results.path("documents")))
         due = _due(listed, _earlier(documents, scope), run, model_version)
+        if not listing.complete:
+            due = _sparing_the_hidden(due, entries)
     else:
         due = listed.select(*ENTRIES.names, F.lit(int(Need.NEW)).alias("need"))
     dearest = min(listing.cost / (8 * slots(spark)), run.batch_seconds / 10)
-    most_files, unlisted = min(_MOST_PACKET_FILES, run.batch_files), listing.unlisted
+    most_files = min(_MOST_PACKET_FILES, run.batch_files)
 
     def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         fit_thread_pools()
-        packer = _Packer(work, scope, unlisted, dearest, most_files)
+        packer = _Packer(work, scope, dearest, most_files)
         for batch in batches:
             for entry, need in zip(entries_of(batch), batch["need"].to_pylist(), strict=True):
                 packer.take(entry, need)
@@ -109,14 +113,29 @@ def _due(listed: DataFrame, earlier: DataFrame, run: Run, model_version: str) ->
     )
 
 
+def _sparing_the_hidden(due: DataFrame, entries: DataFrame) -> DataFrame:
+    """A file has not vanished if a folder above it could not be listed. There may be millions."""
+    unlisted = entries.where(F.col("kind").isin(*HIDING_KINDS)).select(
+        F.regexp_replace("path", r"/\z", "").alias("folder")
+    )
+    names = F.split("path", "/")
+    above = F.transform(
+        F.sequence(F.lit(1), F.size(names) - 1), lambda n: F.array_join(F.slice(names, 1, n), "/")
+    )
+    hidden = (
+        due.where(F.col("need") == _VANISHED)
+        .select("path", F.explode(above).alias("folder"))
+        .join(unlisted, "folder", "left_semi")
+        .select("path")
+    )
+    return due.join(hidden, "path", "left_anti")
+
+
 class _Packer:
     """Cuts one partition's files into packets, and sifts the rows whose files were not listed."""
 
-    def __init__(
-        self, work: Work, scope: Scope, unlisted: set[str], dearest: float, most_files: int
-    ) -> None:
+    def __init__(self, work: Work, scope: Scope, dearest: float, most_files: int) -> None:
         self._work, self._scope = work, scope
-        self._unlisted = tuple(paths.as_prefix(folder) for folder in unlisted)
         self._dearest, self._most_files = dearest, most_files
         self._plan = Plan()
         self._open: dict[Need, list[Entry]] = {need: [] for need in Need}
@@ -168,8 +187,6 @@ class _Packer:
         source = self._scope.source_of(entry.path)
         is_folder = entry.kind == "folder"
         if not source or not source.admits(entry.path, is_folder):
-            return
-        if entry.path.startswith(self._unlisted):
             return
         self._plan.vanished_files[source.path] += not is_folder
         self._vanished.append(entry.path)

@@ -55,7 +55,7 @@ def preview(
     extensions = sorted(plan.files, key=lambda name: (-plan.size_bytes[name], name))
     return Preview(
         sources=run.sources,
-        listing_complete=not listing.unlisted,
+        listing_complete=listing.complete,
         files_listed=listing.files,
         files_excluded=listing.excluded,
         files_unchanged=listing.files - plan.files.total(),

@@ -22,13 +22,13 @@ from lakesift.results.tally import tally
 from lakesift.settings import Settings
 from lakesift.spark import commit
 from lakesift.spark.failures import spark_errors
-from lakesift.spark.judging import Job, shared_bundle
+from lakesift.spark.judging import Job, Receipt, shared_bundle
 from lakesift.spark.listing import list_sources
 from lakesift.spark.nlp import packet_judge
 from lakesift.spark.plan import Plan, make_plan
 from lakesift.spark.preparation import Prepared, prepare
 from lakesift.spark.progress import Progress, watching
-from lakesift.spark.schedule import Need, Schedule
+from lakesift.spark.schedule import Need, Packet, Schedule
 from lakesift.spark.upkeep import prepare_tables, tidy_tables
 from lakesift.spark.work import Work, work_folder
 from lakesift.spark.workers import slots
@@ -116,7 +116,7 @@ class _Scan:
         self._progress.stage(f"Planning for {listing.files:,} files")
         plan = make_plan(spark, work, run.scope, listing, self._options, self._version)
         self._update(
-            listing_complete=not listing.unlisted,
+            listing_complete=listing.complete,
             files_listed=listing.files,
             files_excluded=listing.excluded,
             files_unchanged=listing.files - plan.files.total(),
@@ -146,10 +146,7 @@ class _Scan:
                 files, size = sum(r.files for r in receipts), sum(r.size_bytes for r in receipts)
                 show(files, size)
 
-                all_new = all(packet.need == Need.NEW for packet in batch)
-                write = commit.append_rows if all_new else commit.merge_rows
-                self._lease.check()
-                write(spark, work, [part for receipt in receipts for part in receipt.parts])
+                self._commit(batch, receipts)
                 work.discard(subfolder)
                 pending += sum(receipt.pending for receipt in receipts)
                 self._update(
@@ -159,6 +156,15 @@ class _Scan:
                 if schedule:
                     self._record()
         return pending
+
+    def _commit(self, batch: list[Packet], receipts: list[Receipt]) -> None:
+        parts = [part for receipt in receipts for part in receipt.parts]
+        self._lease.check()
+        if all(packet.need == Need.NEW for packet in batch):
+            commit.append_rows(self._spark, self._work, parts)
+        else:
+            unread_members = any(receipt.unread_members for receipt in receipts)
+            commit.merge_rows(self._spark, self._work, parts, unread_members)
 
     def _show(self, plan: Plan, files: int, size: int) -> None:
         # A task that ran twice is counted twice until its batch ends.

@@ -19,13 +19,14 @@ from lakesift.errors import LakesiftError
 from lakesift.results.folder import Results
 from lakesift.spark.hadoop import uri
 from lakesift.storage import paths
-from lakesift.storage.records import Entry
+from lakesift.storage.records import Entry, Folder, KeyRange
 
 ENTRIES = pa.schema(
     (f.name, pa.int64() if f.name in ("size_bytes", "modified_us") else pa.string())
     for f in fields(Entry)
 )
 PATHS = pa.schema([("path", pa.string())])
+_FOLDERS = pa.schema((name, pa.string()) for name in ("path", "after", "until"))
 _PREVIEW_LIFE_SECONDS = 86_400
 
 
@@ -70,6 +71,15 @@ def entries_table(entries: Sequence[Entry]) -> pa.Table:
 
 def entries_of(table: pa.Table | pa.RecordBatch) -> Iterable[Entry]:
     return map(Entry, *(table[name].to_pylist() for name in ENTRIES.names))
+
+
+def folders_table(folders: Sequence[Folder]) -> pa.Table:
+    rows = [{"path": f.path, "after": f.keys.after, "until": f.keys.until} for f in folders]
+    return pa.Table.from_pylist(rows, _FOLDERS)
+
+
+def folders_of(table: pa.Table) -> list[Folder]:
+    return [Folder(row["path"], KeyRange(row["after"], row["until"])) for row in table.to_pylist()]
 
 
 @contextmanager

@@ -23,10 +23,26 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
+class KeyRange:
+    """The keys above `after`, up to and including `until`. By default, all."""
+
+    after: str = ""
+    until: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Folder:
-    """A folder that is still to be listed."""
+    """A folder that is still to be listed, or on S3 a part of one."""
 
     path: str
+    keys: KeyRange = KeyRange()
+
+
+class Divisible(Protocol):
+    """A store that can list a folder in parts."""
+
+    def part(self, folder: Folder, budget: int | None) -> Iterator[Entry | Folder]:
+        """Like `children`, but past the budget the rest comes as further parts. Never raises."""
 
 
 class Store(Protocol):

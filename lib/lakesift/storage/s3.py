@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from lakesift.settings.running import S3
 from lakesift.storage import s3_client
+from lakesift.storage.key_ranges import Page, list_range
 from lakesift.storage.paths import as_prefix, bucket_and_key
-from lakesift.storage.records import Entry, Folder, Opener
+from lakesift.storage.records import Entry, Folder, KeyRange, Opener
 from lakesift.storage.s3_client import FAILURES, code_of, http_status, using
 from lakesift.storage.s3_reader import fetch, open_object
 
 PAGE_KEYS = 1000
-_KEYS_WORTH_A_REQUEST = 20
+# Ranges are cut as wide as what was read before, and each costs about one request more.
+PAGES_BEFORE_A_CUT = 8
 
 
 class S3Store:
@@ -46,22 +48,21 @@ class S3Store:
         return found
 
     def children(self, folder: str, follow_symlinks: bool = False) -> Iterator[Entry | Folder]:
-        """Flat pages take the fewest requests; large subfolders are handed back to share out."""
-        bucket, prefix = bucket_and_key(folder)
+        return self.part(Folder(folder), budget=None)
+
+    def part(self, folder: Folder, budget: int | None) -> Iterator[Entry | Folder]:
+        """Slashes play no part, since a request for each subfolder could be one for each key."""
+        bucket, _ = bucket_and_key(folder.path)
+        patience = None if budget is None else max(budget, PAGES_BEFORE_A_CUT * PAGE_KEYS)
         try:
-            pages = self._pages(folder, FetchOwner=True)
-            first = next(pages)
-            if first.get("IsTruncated") and _has_large_subfolders(first, prefix):
-                pages = self._pages(folder, FetchOwner=True, Delimiter="/")
-            else:
-                pages = chain([first], pages)
-            for page in pages:
-                for subfolder in page.get("CommonPrefixes", ()):
-                    yield Folder(f"s3://{bucket}/{subfolder['Prefix']}")
-                yield from _entries(bucket, page)
+            for found in list_range(partial(self._pages_after, folder.path), folder.keys, patience):
+                if isinstance(found, KeyRange):
+                    yield Folder(folder.path, found)
+                elif not _marks_a_folder(found):
+                    yield _entry(bucket, found)
         except FAILURES as error:
             problem = f"The prefix cannot be listed to its end ({code_of(error)})."
-            yield Entry(folder, kind="folder", problem=problem)
+            yield Entry(folder.path, kind="folder", problem=problem)
 
     def opener(self, entry: Entry) -> Opener:
         return partial(open_object, self._settings, entry)
@@ -82,9 +83,11 @@ class S3Store:
             return False
 
     def files(self, folder: str) -> Iterator[Entry]:
+        bucket, _ = bucket_and_key(folder)
         with using(folder, "list"):
             for page in self._pages(folder):
-                yield from _entries(bucket_and_key(folder)[0], page)
+                items = page.get("Contents", ())
+                yield from (_entry(bucket, item) for item in items if not _marks_a_folder(item))
 
     def read(self, path: str) -> bytes | None:
         with using(path, "read"):
@@ -131,6 +134,11 @@ class S3Store:
     def _any_key(self, folder: str) -> bool:
         return any(page.get("Contents") for page in self._pages(folder, keys=1))
 
+    def _pages_after(self, folder: str, key: str) -> Iterator[Page]:
+        start: dict[str, Any] = {"StartAfter": key} if key else {}
+        for page in self._pages(folder, FetchOwner=True, **start):
+            yield Page(page.get("Contents", ()), more=page.get("IsTruncated", False))
+
     def _pages(self, folder: str, keys: int | None = None, **options: Any) -> Iterator[Any]:
         bucket, prefix = bucket_and_key(as_prefix(folder))
         paginator = self._s3.get_paginator("list_objects_v2")
@@ -145,17 +153,8 @@ def _address(path: str) -> dict[str, str]:
     return {"Bucket": bucket, "Key": key}
 
 
-def _has_large_subfolders(page: Any, prefix: str) -> bool:
-    rests = [item["Key"][len(prefix) :] for item in page.get("Contents", ())]
-    inside = [rest.partition("/")[0] for rest in rests if "/" in rest]
-    return bool(inside) and len(inside) >= _KEYS_WORTH_A_REQUEST * len(set(inside))
-
-
-def _entries(bucket: str, page: Any) -> Iterator[Entry]:
-    for item in page.get("Contents", ()):
-        marks_a_folder = item["Key"].endswith("/") and not item["Size"]
-        if not marks_a_folder:
-            yield _entry(bucket, item)
+def _marks_a_folder(item: Any) -> bool:
+    return item["Key"].endswith("/") and not item["Size"]
 
 
 def _entry(bucket: str, item: Any) -> Entry:

@@ -3,17 +3,19 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from lakesift.errors import UsageError
 from lakesift.settings import Settings
 from lakesift.storage import paths
 from lakesift.storage.globs import compile_globs, matches
-from lakesift.storage.records import Entry, Folder
+from lakesift.storage.records import Divisible, Entry, Folder
 from lakesift.storage.stores import Stores
 
 Location = str | os.PathLike[str]
+MOST_FOLDERS_LEFT = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +28,12 @@ class Source:
         """Whether the filters let a path under this source through."""
         if self.include is None and self.exclude is None:
             return True
-        relative = path[len(paths.as_prefix(self.path)) :] or paths.name_of(self.path)
+        relative = path[len(paths.as_prefix(self.path)) :]
         if is_folder:  # it may hold included files, whatever its own name
+            if not relative:  # no glob names the source, whose failure must always be known
+                return True
             return not (self.exclude and matches(self.exclude, paths.as_prefix(relative)))
+        relative = relative or paths.name_of(self.path)
         if self.exclude and matches(self.exclude, relative):
             return False
         return self.include is None or matches(self.include, relative)
@@ -111,8 +116,9 @@ class MissingSource(UsageError):
 class Walk:
     """Iterates over the entries that get a row, and counts those that the filters keep out.
 
-    With a `budget` it opens no further folder after so many entries. The folders that are `left`
-    can then be shared out, as the starting points of other walks.
+    With a `budget` it opens no further folder after so many entries, and cuts a longer S3 prefix
+    into parts. The folders that are `left` can then be shared out, as the starting points of other
+    walks. If too many pile up before that, `hand_over` gets them, so that memory stays bounded.
     """
 
     def __init__(
@@ -121,8 +127,10 @@ class Walk:
         stores: Stores,
         points: Iterable[Entry | Folder],
         budget: int | None = None,
+        hand_over: Callable[[list[Folder]], None] | None = None,
     ) -> None:
         self._scope, self._stores, self._budget = scope, stores, budget
+        self._hand_over = hand_over
         given = list(points)
         self._files = [point for point in given if isinstance(point, Entry)]
         self.left = deque(point for point in given if isinstance(point, Folder))
@@ -159,11 +167,23 @@ class Walk:
         # A source inside this one has a walk of its own.
         inner = [s.path for s in scope.sources if s is not source]
         skipped = [p for p in (*inner, *scope.results) if paths.is_under(p, source.path)]
-        for child in self._stores.of(folder.path).children(folder.path, scope.follow_symlinks):
+        for child in self._children(folder):
             if skipped and any(paths.is_under(child.path, other) for other in skipped):
                 continue
             if isinstance(child, Folder):
-                self._seen += 1
-                self.left.append(child)
+                self._leave(child)
             else:
                 yield child
+
+    def _children(self, folder: Folder) -> Iterator[Entry | Folder]:
+        store = self._stores.of(folder.path)
+        if paths.is_s3(folder.path):
+            return cast(Divisible, store).part(folder, self._budget)
+        return store.children(folder.path, self._scope.follow_symlinks)
+
+    def _leave(self, folder: Folder) -> None:
+        self._seen += 1
+        self.left.append(folder)
+        if self._hand_over and len(self.left) >= MOST_FOLDERS_LEFT:
+            self._hand_over(list(self.left))
+            self.left.clear()
