@@ -126,3 +126,18 @@ def test_an_unknown_master_makes_no_table(tmp_path):
     assert "such as local[4]" in done.stderr
     assert "Traceback" not in done.stderr
     assert not (tmp_path / "out/documents").exists()
+
+
+@pytest.mark.extended
+def test_a_rerun_starts_spark_only_if_it_has_work(tmp_path):
+    lake = write_lake(tmp_path / "lake", {"a": CLEAN, "b": SENSITIVE})
+
+    def scan():
+        done = lakesift("scan", lake, "--out", tmp_path / "out", "--json", "--fail-on", "sensitive")
+        run = json.loads(done.stdout)
+        return "Starting Spark" in done.stderr, run["state"], run["files_scanned"], done.returncode
+
+    assert scan() == (True, "succeeded", 2, 3)
+    assert scan() == (False, "succeeded", 0, 3)
+    (lake / "b").write_text(CLEAN)
+    assert scan() == (True, "succeeded", 1, 0)

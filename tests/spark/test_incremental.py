@@ -123,6 +123,7 @@ def test_ranges_that_fail_give_one_row_and_remove_none(moto_bucket, tmp_path, mo
     monkeypatch.setattr("lakesift.storage.s3.PAGE_KEYS", 1)
     monkeypatch.setattr("lakesift.storage.s3.PAGES_BEFORE_A_CUT", 2)
     monkeypatch.setattr("lakesift.spark.listing.FIRST_BUDGET", 1)
+    monkeypatch.setattr("lakesift.spark.listing.DRIVER_SECONDS", 0)
     bucket, source = moto_bucket, moto_bucket.url("in")
     names = {f"{a}/{b}" for a in "abc" for b in range(5)}
     bucket.put(dict.fromkeys(names, ""), "in/")

@@ -119,6 +119,7 @@ def test_a_copy_on_s3_gives_the_same_rows_and_the_session_stays_as_it_was(
     bucket.put(PORTABLE, "lake/")
     before = spark.sql("SET").collect()
     monkeypatch.setattr(listing, "FIRST_BUDGET", 0)  # all listing falls to the workers
+    monkeypatch.setattr(listing, "DRIVER_SECONDS", 0)
     source, results = bucket.url("lake"), bucket.url("lake/results")
     summary = lakesift.scan(source.replace("s3:", "s3a:"), results, settings=Settings(s3=bucket.s3))
 
@@ -140,10 +141,12 @@ def test_a_workers_thread_pools_fit_its_task(spark):
     assert on_workers(spark, pools, [None]) == [(1, "1", "1")]
 
 
-def test_a_listing_in_several_rounds_misses_nothing(spark, tmp_path, monkeypatch):
+@pytest.mark.parametrize("driver_seconds", [0, 600])
+def test_a_listing_in_several_rounds_misses_nothing(spark, tmp_path, monkeypatch, driver_seconds):
     files = {f"{a}/{b}/{c}/{a}.txt": "" for a in "abc" for b in "def" for c in "ghi"}
     lake = write_lake(tmp_path / "lake", files | {"a/skipped.log": ""})
     monkeypatch.setattr(listing, "FIRST_BUDGET", 1)
+    monkeypatch.setattr(listing, "DRIVER_SECONDS", driver_seconds)
     monkeypatch.setattr(listing, "_BUDGET_GROWTH", 2)
     monkeypatch.setattr("lakesift.storage.scope.MOST_FOLDERS_LEFT", 2)
     summary = lakesift.scan([lake], tmp_path / "out", settings=Settings(exclude="*.log"))

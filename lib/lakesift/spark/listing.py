@@ -1,6 +1,7 @@
 """Lists the sources into the work folder, in rounds that spread over the workers."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -13,9 +14,11 @@ from lakesift.spark.workers import on_workers, slots
 from lakesift.storage.records import Entry, Folder
 from lakesift.storage.scope import Scope, Walk
 
-# A walk opens no further folder after this many entries. The first is the driver's, so a small
-# lake takes no Spark job; later ones get more, so a large one takes few rounds.
+DRIVER_SECONDS = 10.0  # for so long the driver lists alone: Spark would take as long to get going
+# A walk opens no further folder after this many entries. Later ones get more, so that a large lake
+# takes few rounds.
 FIRST_BUDGET = 2_000
+_DRIVER_SPLIT = 8
 _BUDGET_GROWTH = 8
 _LARGEST_BUDGET = 128_000  # a round lasts as long as its longest walk, while other slots idle
 _ENTRIES_PER_PART = 20_000
@@ -32,6 +35,7 @@ class Listing:
     cost: float = 0.0
     occupied: set[str] = field(default_factory=set)  # sources that hold anything at all
     complete: bool = True  # no entry is of a hiding kind
+    by_driver: bool = True  # alone
 
     def add(self, other: "Listing") -> None:
         self.parts += other.parts
@@ -43,14 +47,19 @@ class Listing:
 
 
 def list_sources(
-    spark: SparkSession, work: Work, scope: Scope, points: Sequence[Entry | Folder]
+    spark: Callable[[], SparkSession], work: Work, scope: Scope, points: Sequence[Entry | Folder]
 ) -> Listing:
-    budget = FIRST_BUDGET
-    listing, shares = _walk(work, scope, budget, 4 * slots(spark), points)
+    budget, deadline = FIRST_BUDGET, time.monotonic() + DRIVER_SECONDS
+    listing, shares = _walk(work, scope, budget, _DRIVER_SPLIT, points)
+    while shares and time.monotonic() < deadline:
+        part, left = _walk_share(work, scope, budget * _BUDGET_GROWTH, _DRIVER_SPLIT, shares.pop(0))
+        listing.add(part)
+        shares += left
+    listing.by_driver = not shares
     while shares:
         budget = min(max(budget, 1) * _BUDGET_GROWTH, _LARGEST_BUDGET)
-        split = max(2, 4 * slots(spark) // len(shares))
-        done = on_workers(spark, partial(_walk_share, work, scope, budget, split), shares)
+        split = max(2, 4 * slots(spark()) // len(shares))
+        done = on_workers(spark(), partial(_walk_share, work, scope, budget, split), shares)
         for part, _ in done:
             listing.add(part)
         shares = [share for _, left in done for share in left]

@@ -74,10 +74,14 @@ def own_session(
         yield session
 
 
+def master_of(settings: Spark) -> str:
+    return settings.master or settings.conf.get("spark.master") or "local[*]"
+
+
 def _conf(
     settings: Spark, jars: Sequence[Path], hadoop: Mapping[str, str], scratch: Path
 ) -> dict[str, str]:
-    master = settings.master or settings.conf.get("spark.master") or "local[*]"
+    master = master_of(settings)
     conf = _EVERYWHERE | DELTA_CONF | {f"spark.hadoop.{k}": v for k, v in hadoop.items()}
     conf["spark.sql.warehouse.dir"] = str(scratch / "warehouse")
     logging = scratch / "log4j2.properties"

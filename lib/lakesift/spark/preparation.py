@@ -1,9 +1,10 @@
 """All that a scan checks before it touches the results folder."""
 
 import os
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 from pyspark.sql import SparkSession
 
@@ -19,7 +20,7 @@ from lakesift.spark.nlp import NLP_CONF, uses_spark_nlp
 from lakesift.spark.nlp_model import nlp_jars
 from lakesift.spark.plan import Plan
 from lakesift.spark.progress import Progress
-from lakesift.spark.session import spark_session
+from lakesift.spark.session import spark_session, starts_locally
 from lakesift.spark.workers import is_local, on_workers
 from lakesift.storage.records import Entry, Folder
 from lakesift.storage.scope import Location, MissingSource, Scope, scope_of, starting_points
@@ -36,17 +37,32 @@ class Prepared:
     points: list[Entry | Folder]
     bundle: Bundle
     session: AbstractContextManager[SparkSession]  # not started yet
+    starts_locally: bool
 
     @property
     def sources(self) -> list[str]:
         return sorted(source.path for source in self.scope.sources)
 
-    def versions(self, spark: SparkSession) -> tuple[str, str]:
+    @contextmanager
+    def spark_on_demand(self, progress: Progress) -> Iterator[Callable[[], SparkSession]]:
+        with ExitStack() as stack:
+
+            @cache
+            def spark() -> SparkSession:
+                progress.stage("Starting Spark")
+                return stack.enter_context(self.session)
+
+            # Where it is sure to be needed, a session that cannot start should leave no tables.
+            if not (self.starts_locally and self.results.exists("documents")):
+                spark()
+            yield spark
+
+    def versions(self, spark: Callable[[], SparkSession]) -> tuple[str, str]:
         """The extraction fingerprint and the model version. It is the workers' OCR that counts."""
-        if is_local(spark):
+        if self.starts_locally or is_local(spark()):
             context = extraction_fingerprint(self.settings)
         else:
-            (context,) = on_workers(spark, extraction_fingerprint, [self.settings])
+            (context,) = on_workers(spark(), extraction_fingerprint, [self.settings])
         return context, model_version(self.bundle, self.settings, context)
 
     def refuse_emptied_sources(self, listing: Listing, plan: Plan) -> None:
@@ -94,4 +110,5 @@ def prepare(
     session = spark_session(
         for_spark, spark, locations=[results.root], extra_jars=jars, notify=progress.note
     )
-    return Prepared(settings, run_id, results, scope, points, bundle, session)
+    local = starts_locally(settings, spark)
+    return Prepared(settings, run_id, results, scope, points, bundle, session, local)

@@ -44,8 +44,8 @@ def preview(
     try:
         with run.session as session, work_folder(run.results, preview=True) as work:
             progress.stage("Listing")
-            listing = list_sources(session, work, run.scope, run.points)
-            _, version = run.versions(session)
+            listing = list_sources(lambda: session, work, run.scope, run.points)
+            _, version = run.versions(lambda: session)
             plan = make_plan(session, work, run.scope, listing, run.settings.run, version)
     finally:
         for folder in absent:

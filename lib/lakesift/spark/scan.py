@@ -1,10 +1,10 @@
 """The scan: list, plan, read and judge in batches, commit."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from pyspark.sql import SparkSession
@@ -29,6 +29,7 @@ from lakesift.spark.plan import Plan, make_plan
 from lakesift.spark.preparation import Prepared, prepare
 from lakesift.spark.progress import Progress, watching
 from lakesift.spark.schedule import Need, Packet, Schedule
+from lakesift.spark.unchanged import all_unchanged
 from lakesift.spark.upkeep import prepare_tables, tidy_tables
 from lakesift.spark.work import Work, work_folder
 from lakesift.spark.workers import slots
@@ -60,17 +61,19 @@ def run_scan(
 ) -> RunSummary:
     started_at = datetime.now(UTC)
     run = prepare(sources, out, settings, spark, progress)
-    with Lease(run.results, run.run_id, run.settings.run.lease_seconds, progress.note) as lease:
-        progress.stage("Starting Spark")
-        with run.session as session, work_folder(run.results) as work:
-            return _Scan(run, session, work, lease, progress, started_at).run()
+    with (
+        Lease(run.results, run.run_id, run.settings.run.lease_seconds, progress.note) as lease,
+        run.spark_on_demand(progress) as session,
+        work_folder(run.results) as work,
+    ):
+        return _Scan(run, session, work, lease, progress, started_at).run()
 
 
 class _Scan:
     def __init__(
         self,
         run: Prepared,
-        spark: SparkSession,
+        spark: Callable[[], SparkSession],
         work: Work,
         lease: Lease,
         progress: Progress,
@@ -81,7 +84,8 @@ class _Scan:
         self._options = run.settings.run
         limit = self._options.max_time
         self._deadline = None if limit is None else started_at.timestamp() + limit
-        self._judge = packet_judge(spark, run.settings, run.bundle)
+        if not run.starts_locally:  # a session that cannot run the engine should leave no tables
+            packet_judge(spark(), run.settings, run.bundle)
         self._context, self._version = run.versions(spark)
         self._summary = RunSummary(
             run.run_id,
@@ -110,11 +114,17 @@ class _Scan:
         return self._summary
 
     def _plan(self) -> Plan:
-        run, spark, work = self._run, self._spark, self._work
+        run, work, version = self._run, self._work, self._version
         self._progress.stage("Listing")
-        listing = list_sources(spark, work, run.scope, run.points)
-        self._progress.stage(f"Planning for {listing.files:,} files")
-        plan = make_plan(spark, work, run.scope, listing, self._options, self._version)
+        listing = list_sources(
+            cache(partial(self._spark_for, "Listing")), work, run.scope, run.points
+        )
+        may_be_done = listing.by_driver and not self._options.full
+        if may_be_done and all_unchanged(work, run.scope, listing, version):
+            plan = Plan()
+        else:
+            spark = self._spark_for(f"Planning for {listing.files:,} files")
+            plan = make_plan(spark, work, run.scope, listing, self._options, version)
         self._update(
             listing_complete=listing.complete,
             files_listed=listing.files,
@@ -124,9 +134,15 @@ class _Scan:
         run.refuse_emptied_sources(listing, plan)
         return plan
 
+    def _spark_for(self, stage: str) -> SparkSession:
+        spark = self._spark()
+        self._progress.stage(stage)
+        return spark
+
     def _read(self, plan: Plan) -> int:
         """Reads, judges and commits batch by batch. Returns how many files were left pending."""
-        run, spark, work = self._run, self._spark, self._work
+        run, spark, work = self._run, self._spark(), self._work
+        judge = packet_judge(spark, run.settings, run.bundle)
         schedule, pending, number = Schedule(plan.packets, self._options), 0, 0
         show = partial(self._show, plan)
         with shared_bundle(spark, run.bundle, run.settings.model) as bundle:
@@ -141,7 +157,7 @@ class _Scan:
                 subfolder = f"rows-{number}"
                 batch = schedule.next_batch(slots(spark), everything=job.is_overdue)
                 with watching(work, subfolder, show) if self._progress.live else nullcontext():
-                    receipts = self._judge(job, subfolder, [packet.name for packet in batch])
+                    receipts = judge(job, subfolder, [packet.name for packet in batch])
                 schedule.learn(batch, sum(receipt.seconds for receipt in receipts))
                 files, size = sum(r.files for r in receipts), sum(r.size_bytes for r in receipts)
                 show(files, size)
@@ -161,10 +177,10 @@ class _Scan:
         parts = [part for receipt in receipts for part in receipt.parts]
         self._lease.check()
         if all(packet.need == Need.NEW for packet in batch):
-            commit.append_rows(self._spark, self._work, parts)
+            commit.append_rows(self._spark(), self._work, parts)
         else:
             unread_members = any(receipt.unread_members for receipt in receipts)
-            commit.merge_rows(self._spark, self._work, parts, unread_members)
+            commit.merge_rows(self._spark(), self._work, parts, unread_members)
 
     def _show(self, plan: Plan, files: int, size: int) -> None:
         # A task that ran twice is counted twice until its batch ends.
@@ -175,7 +191,7 @@ class _Scan:
     def _remove(self, plan: Plan) -> None:
         if plan.vanished_parts:
             self._lease.check()
-            commit.remove_files(self._spark, self._work, plan.vanished_parts)
+            commit.remove_files(self._spark(), self._work, plan.vanished_parts)
             self._update(files_removed=plan.vanished_files.total())
 
     def _count(self) -> None:
@@ -184,8 +200,9 @@ class _Scan:
         run_ids = unreported_run_ids(read_runs(run.results), self._summary)
         counts = tally(run.results, run.sources, run_ids, exempt)
         if counts.corrections:
+            spark = self._spark()
             self._lease.check()
-            commit.copy_reviews(self._spark, self._work, counts.corrections)
+            commit.copy_reviews(spark, self._work, counts.corrections)
         self._update(
             tier_counts=dict(counts.tiers),
             status_counts=dict(counts.statuses),

@@ -14,7 +14,7 @@ from lakesift.spark.failures import NEEDS_DELTA, explain, spark_errors
 from lakesift.spark.hadoop import buckets_of, s3a_options
 from lakesift.spark.jars import JarSet, delta_jars, find_jars, s3_jars
 from lakesift.spark.java import find_java
-from lakesift.spark.local_jvm import DELTA_CONF, own_session
+from lakesift.spark.local_jvm import DELTA_CONF, master_of, own_session
 
 
 def spark_session(
@@ -35,13 +35,23 @@ def spark_session(
     existing = given or _active()
     if existing is not None:
         return _explained(partial(_borrowed, existing, settings, buckets))
-    if {"PYSPARK_GATEWAY_PORT", "SPARK_REMOTE"} & os.environ.keys():
+    if _is_submitted():
         return _explained(partial(_submitted, settings, buckets))
     find_java()
     sets = [delta_jars(), *([s3_jars()] if buckets else []), *extra_jars]
     jars = find_jars(sets, settings.spark, notify)
     hadoop = {k: v for bucket in buckets for k, v in s3a_options(bucket, settings.s3).items()}
     return _explained(partial(own_session, settings.spark, jars, hadoop))
+
+
+def starts_locally(settings: Settings, given: SparkSession | None) -> bool:
+    """Whether `spark_session` would start a session of its own, with no workers elsewhere."""
+    own = not (given or _active() or _is_submitted())
+    return own and master_of(settings.spark).partition("[")[0] == "local"
+
+
+def _is_submitted() -> bool:
+    return bool({"PYSPARK_GATEWAY_PORT", "SPARK_REMOTE"} & os.environ.keys())
 
 
 def _active() -> SparkSession | None:

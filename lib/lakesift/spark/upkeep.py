@@ -1,6 +1,6 @@
 """Keeps the tables healthy over hundreds of runs: properties, compaction and retention."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,7 +15,9 @@ from lakesift.storage import paths
 _SMALL_FILE_BYTES = 32 << 20
 
 
-def prepare_tables(spark: SparkSession, results: Results, run: Run, lease: Lease) -> None:
+def prepare_tables(
+    spark: Callable[[], SparkSession], results: Results, run: Run, lease: Lease
+) -> None:
     retention = f"interval {run.retention_days} days"
     properties = {
         "delta.deletedFileRetentionDuration": retention,
@@ -28,25 +30,36 @@ def prepare_tables(spark: SparkSession, results: Results, run: Run, lease: Lease
     for name in TABLES:
         wanted = properties | (fence if name == "documents" else {})
         if not wanted.items() <= results.table(name).metadata().configuration.items():
-            lease.check()
-            _set_properties(spark, results, name, wanted)
+            _set_properties(spark, results, name, wanted, lease)
 
 
 def _set_properties(
-    spark: SparkSession, results: Results, name: TableName, properties: Mapping[str, str]
+    spark: Callable[[], SparkSession],
+    results: Results,
+    name: TableName,
+    properties: Mapping[str, str],
+    lease: Lease,
 ) -> None:
     if name == "documents":
         pairs = ", ".join(f"'{key}' = '{value}'" for key, value in properties.items())
-        spark.sql(f"ALTER TABLE {delta_table(results.path(name))} SET TBLPROPERTIES ({pairs})")
+        table = delta_table(results.path(name))
+        _commit(spark(), f"ALTER TABLE {table} SET TBLPROPERTIES ({pairs})", lease)
     else:
+        lease.check()
         with results.using(name, "change"):
             results.table(name).alter.set_table_properties(dict(properties))
 
 
-def tidy_tables(spark: SparkSession, results: Results, run: Run, lease: Lease) -> None:
+def _commit(spark: SparkSession, statement: str, lease: Lease) -> None:
+    lease.check()
+    spark.sql(statement)
+
+
+def tidy_tables(
+    spark: Callable[[], SparkSession], results: Results, run: Run, lease: Lease
+) -> None:
     if _small_files(results, "documents") >= run.compact_after_files:
-        lease.check()
-        spark.sql(f"OPTIMIZE {delta_table(results.path('documents'))}")
+        _commit(spark(), f"OPTIMIZE {delta_table(results.path('documents'))}", lease)
     if _small_files(results, "reviews") >= run.compact_after_files:
         lease.check()
         with results.using("reviews", "compact"):
