@@ -26,6 +26,11 @@ class Candidate(NamedTuple):
     claims: Sequence[Claim]
 
 
+class Presence(NamedTuple):
+    anyone: bool  # may be identified; without that, no fact can matter
+    surely: bool  # an identifier has settled it, so that clear names need no second look
+
+
 class Shortlist:
     """Holds a document's best passages so far. The others are settled on the screen's word."""
 
@@ -46,18 +51,23 @@ class Shortlist:
             return
         self._held += candidates
         if len(self._held) > 8 * max(self._budget, MAX_BUDGET):
-            self._thin(anyone=True, surely=False)
+            self._thin(Presence(anyone=True, surely=False))
 
-    def finish(self) -> list[Candidate]:
+    @property
+    def budget(self) -> int:
+        return budget_for(self.passages, self._budget)
+
+    def finish(self) -> tuple[list[Candidate], Presence]:
         found = [(s, h.strongest[0].score) for s, h in self._tally.hits.items() if s.identifies]
-        self._thin(
+        who = Presence(
             anyone=bool(found) or any(c.names for c in (*self._held, *self._certain)),
             surely=any(source.by_rule and score >= SURE for source, score in found),
         )
-        return self._certain + self._held
+        self._thin(who)
+        return self._certain + self._held, who
 
-    def _thin(self, anyone: bool, surely: bool) -> None:
-        quotas = quotas_for(budget_for(self.passages, self._budget), anyone=anyone, surely=surely)
+    def _thin(self, who: Presence) -> None:
+        quotas = quotas_for(self.budget, anyone=who.anyone, surely=who.surely)
         rivals = defaultdict(list)
         for row, candidate in enumerate(self._held):
             for reason, score in candidate.claims:

@@ -63,11 +63,7 @@ def budget_for(passages: int, base: int) -> int:
 
 
 def quotas_for(budget: int, *, anyone: bool, surely: bool) -> dict[str, int]:
-    """How many of a document's passages count for each reason.
-
-    `anyone` says that somebody may be identified; without that, no fact can matter.
-    `surely` says that an identifier has settled it, so that clear names need no second look.
-    """
+    """How many of a document's passages count for each reason."""
     if not anyone:
         return dict.fromkeys(TOPIC_LABELS, 1)
     return dict.fromkeys(_REASONS, 1) | {

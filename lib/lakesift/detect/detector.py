@@ -18,6 +18,8 @@ from lakesift.detect.screen import Screen, Screened
 from lakesift.detect.survey import Surveyor
 from lakesift.detect.tagging import tagging_for
 from lakesift.detect.tfidf import DOCUMENTS, WINDOWS, load_net
+from lakesift.detect.triage import Triage
+from lakesift.detect.understudy import load_understudy
 from lakesift.detect.verdict import Verdict
 from lakesift.models.bundle import Bundle
 from lakesift.models.labels import LABELS
@@ -62,11 +64,14 @@ class Detector:
         self._bundle, self._settings = bundle, settings
         self._decision = bundle.json(DECISION)
         self._precedents = load_precedents(bundle)
+        self._triage: Triage | None = None
+        if settings.depth == "standard" and (understudy := load_understudy(bundle)):
+            self._triage = Triage(understudy, settings.policy, self._decision["name_blend"])
 
     def screen(self, sketch: bool = False) -> Screen:
         thorough = self._settings.depth == "thorough"
         surveyor = Surveyor(self.reader, self.windows, self.documents.vocabulary, thorough)
-        return Screen(surveyor, self._settings, sketch or bool(self._precedents))
+        return Screen(surveyor, self._settings, self._triage, sketch or bool(self._precedents))
 
     def confirm(self, passages: Sequence[str]) -> np.ndarray:
         """BERT's logits: one row a passage, one column for each of LABELS, NaN if it has none."""

@@ -14,6 +14,7 @@ from lakesift.detect.precedents import Sketch, Sketcher
 from lakesift.detect.survey import Piece, Survey, Surveyor
 from lakesift.detect.tables.screen import TableScreen
 from lakesift.detect.tally import LIKELY, SURE, Place, Source, Tally
+from lakesift.detect.triage import Triage
 from lakesift.extract.records import Block, TableBlock, TextBlock
 from lakesift.models.labels import LABELS
 from lakesift.settings import Settings
@@ -46,8 +47,10 @@ class Screened:
 class Screen:
     """A little text waits for more, or for `survey_together`. That never changes the result."""
 
-    def __init__(self, surveyor: Surveyor, settings: Settings, sketch: bool = False) -> None:
-        self._surveyor, self._depth = surveyor, settings.depth
+    def __init__(
+        self, surveyor: Surveyor, settings: Settings, triage: Triage | None, sketch: bool
+    ) -> None:
+        self._surveyor, self._depth, self._triage = surveyor, settings.depth, triage
         self._tally = Tally(settings.detection.findings_per_tag)
         self._shortlist = Shortlist(self._tally, settings)
         self._tables = TableScreen(surveyor.reader.finder, surveyor.reader.name_scores)
@@ -91,11 +94,17 @@ class Screen:
 
     def finish(self) -> Screened:
         self.catch_up()
-        candidates = self._shortlist.finish()
+        candidates, who = self._shortlist.finish()
+        texts, guesses = [tidy(c.text) for c in candidates if self._depth != "fast"], None
+        if self._triage and texts:
+            asked, guesses = self._triage.sort(candidates, texts, who, self._shortlist.budget)
+            order = asked + sorted({*range(len(candidates))}.difference(asked))
+            candidates, guesses = [candidates[row] for row in order], guesses[order]
+            texts = [texts[row] for row in asked]
         return Screened(
             self._tally,
             tuple(candidates),
-            tuple(tidy(c.text) for c in candidates) if self._depth != "fast" else (),
+            tuple(texts),
             self._shortlist.passages,
             self._lines,
             detect_language(self._sample),
@@ -103,6 +112,7 @@ class Screen:
             self._counts,
             self._marks,
             self._sketcher.finish() if self._sketcher else None,
+            guesses,
         )
 
     @staticmethod

@@ -1,0 +1,103 @@
+"""Where an audit's CPU time goes, at depth `standard`: python -m benchmarks.stages DATA."""
+
+import argparse
+import tempfile
+import time
+from collections import Counter
+from functools import wraps
+from pathlib import Path
+
+import psutil
+from benchmarks.accuracy.common import print_table
+from benchmarks.workloads import size_of, workloads, write
+
+from lakesift.audit.auditor import Auditor
+from lakesift.detect.confirm import Bert
+from lakesift.detect.detector import Detector
+from lakesift.detect.identifiers.finder import IdentifierFinder
+from lakesift.detect.reader import Reader
+from lakesift.detect.screen import Screen
+from lakesift.detect.survey import Surveyor
+from lakesift.detect.tables.screen import TableScreen
+from lakesift.detect.triage import Triage
+from lakesift.models.bundle import shipped_bundle
+from lakesift.settings import Settings
+from lakesift.storage.scope import Walk, scope_of, starting_points
+from lakesift.storage.stores import Stores
+
+PARSER, REST = "Parser process", "Files and rows"
+STAGES = {
+    "Identifier rules": [(IdentifierFinder, "find")],
+    "Columns": [(TableScreen, "feed")],
+    "Words and names": [(Reader, "read_all"), (Reader, "name_scores")],
+    "Windows and candidates": [(Surveyor, "survey"), (Screen, "feed"), (Screen, "finish")],
+    "Understudy": [(Triage, "sort")],
+    "BERT": [(Bert, "logits")],
+    "Decide": [(Detector, "decide")],
+}
+
+
+class Clock:
+    """Books this process's time to the innermost stage that is running."""
+
+    def __init__(self) -> None:
+        self.seconds: Counter[str] = Counter()
+        self._running, self._since = [REST], time.process_time()
+
+    def book(self) -> None:
+        now = time.process_time()
+        self.seconds[self._running[-1]] += now - self._since
+        self._since = now
+
+    def watch(self, stage: str, owner: type, method: str) -> None:
+        inner = getattr(owner, method)
+
+        @wraps(inner)
+        def timed(*arguments, **options):
+            self.book()
+            self._running.append(stage)
+            try:
+                return inner(*arguments, **options)
+            finally:
+                self.book()
+                self._running.pop()
+
+        setattr(owner, method, timed)
+
+
+def audit(auditor: Auditor, folder: Path, clock: Clock) -> Counter[str]:
+    def children() -> float:
+        return sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
+
+    settings = Settings()
+    scope, stores = scope_of(folder, settings), Stores(settings.s3)
+    clock.book()
+    earlier = clock.seconds + Counter({PARSER: children()})
+    for rows in auditor.audit(Walk(scope, stores, starting_points(scope, stores))):
+        for row in rows:
+            row.as_dict("")
+    clock.book()
+    return clock.seconds + Counter({PARSER: children()}) - earlier
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    work, clock, columns = workloads(parser.parse_args().data), Clock(), []
+    for stage, methods in STAGES.items():
+        for owner, method in methods:
+            clock.watch(stage, owner, method)
+    with tempfile.TemporaryDirectory() as scratch, Auditor(shipped_bundle(), Settings()) as auditor:
+        audit(auditor, Path(__file__).parents[1] / "examples/lake", clock)  # loads everything
+        for number, (name, documents) in enumerate(work.items()):
+            seconds = audit(auditor, write(Path(scratch, str(number)), name, documents), clock)
+            shares = [
+                f"{seconds[stage] / seconds.total():.0%}" for stage in (PARSER, *STAGES, REST)
+            ]
+            columns.append([*shares, f"{seconds.total() / size_of(documents) * 1e6:.2f}"])
+    rows = zip((PARSER, *STAGES, REST, "CPU-seconds a MB"), *columns, strict=True)
+    print_table("Share of the CPU time", ["Stage", *work], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""Picks the candidates that BERT must read. On the others, its understudy's word stands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lakesift.detect.candidates import Candidate, Presence
+from lakesift.detect.scores import evidence_logits, name_logit
+from lakesift.detect.understudy import Understudy
+from lakesift.models.labels import (
+    COLUMN,
+    DESCRIBING_COLUMNS,
+    NAMED,
+    SENSITIVE_COLUMNS,
+    TOPIC_COLUMNS,
+)
+from lakesift.words import Policy
+
+# All in log-odds of the understudy's evidence, which is typically 1.5 off BERT's.
+_TIER_DOUBT = 3.0  # within this of even odds, a fact or name may change the tier or its confidence
+_LABEL_DOUBT = 2.5  # ...a label's best passage may change whether the document has the label
+_LINE_DOUBT = 2.0  # ...any other may change a finding
+_BEST_NAMES = 3
+_BERT_SHARE = 6  # of this many passages in the budget, BERT reads one fact and one other line
+
+
+@dataclass(frozen=True)
+class Triage:
+    understudy: Understudy
+    policy: Policy
+    name_blend: Sequence[float]
+
+    def sort(
+        self, candidates: Sequence[Candidate], texts: Sequence[str], who: Presence, budget: int
+    ) -> tuple[list[int], np.ndarray]:
+        """Which of one document's candidates BERT should read, and the guesses for them all."""
+        guesses = self.understudy.logits(texts)
+        logits = evidence_logits(candidates, guesses, self.policy)
+        asked = _doubtful_best(logits[:, TOPIC_COLUMNS])
+        if who.anyone:
+            most = max(1, budget // _BERT_SHARE)
+            facts, descriptions = logits[:, SENSITIVE_COLUMNS], logits[:, DESCRIBING_COLUMNS]
+            names = self._names(candidates, guesses)
+            asked |= _deciding(facts.max(axis=1), most) | _doubtful_best(facts)
+            asked |= _doubtful_best(descriptions)
+            if not who.surely and names.max() < _TIER_DOUBT:
+                asked |= _deciding(names, _BEST_NAMES)
+            doubt = np.abs(np.column_stack([facts, descriptions, names])).min(axis=1)
+            doubt[list(asked)] = np.inf
+            asked |= _highest(-doubt, most, above=-_LINE_DOUBT)
+        return sorted(asked), guesses
+
+    def _names(self, candidates: Sequence[Candidate], guesses: np.ndarray) -> np.ndarray:
+        """The logit of each candidate's likeliest name."""
+        named = zip(candidates, guesses[:, COLUMN[NAMED]].tolist(), strict=True)
+        blend = self.name_blend
+        return np.array(
+            [
+                name_logit(max(c.names)[0], guess, blend) if c.names else -np.inf
+                for c, guess in named
+            ]
+        )
+
+
+def _deciding(logits: np.ndarray, most: int) -> set[int]:
+    """The rows that a tier rests on. A clear one is enough, but is still confirmed."""
+    return _highest(logits, 1 if logits.max() > _TIER_DOUBT else most, above=-_TIER_DOUBT)
+
+
+def _doubtful_best(logits: np.ndarray) -> set[int]:
+    return set(logits.argmax(axis=0)[np.abs(logits.max(axis=0)) < _LABEL_DOUBT].tolist())
+
+
+def _highest(values: np.ndarray, most: int, above: float) -> set[int]:
+    rows = np.argsort(-values, kind="stable")[:most]
+    return set(rows[values[rows] > above].tolist())
