@@ -11,7 +11,7 @@ import psutil
 from benchmarks.accuracy.common import print_table
 from benchmarks.workloads import size_of, workloads, write
 
-from lakesift.audit.auditor import Auditor
+from lakesift.audit.auditor import Auditor, collect_garbage_rarely
 from lakesift.detect.confirm import Bert
 from lakesift.detect.detector import Detector
 from lakesift.detect.identifiers.finder import IdentifierFinder
@@ -84,6 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     work, clock, columns = workloads(parser.parse_args().data), Clock(), []
+    collect_garbage_rarely()
     for stage, methods in STAGES.items():
         for owner, method in methods:
             clock.watch(stage, owner, method)

@@ -1,5 +1,6 @@
 """Listed entries in, rows out."""
 
+import gc
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -86,6 +87,11 @@ class Auditor:
             (entry, Judged(d.end, d.depth, None if d.screened is None else next(verdicts)))
             for entry, d in batch
         ]
+
+
+def collect_garbage_rarely() -> None:
+    """For a process that is lakesift's own. A batch is many small objects, and has no cycles."""
+    gc.set_threshold(50_000)
 
 
 def _batches(documents: Iterable[tuple[Entry, Held]]) -> Iterator[list[tuple[Entry, Held]]]:

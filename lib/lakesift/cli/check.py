@@ -32,8 +32,10 @@ def check(
     )
     checked = 0
     if as_json:
+        from lakesift.audit.auditor import collect_garbage_rarely
         from lakesift.audit.check import check as rows_of
 
+        collect_garbage_rarely()
         for row in rows_of(paths, settings):
             print_json(row.as_dict())
             checked += 1

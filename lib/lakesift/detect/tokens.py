@@ -9,7 +9,8 @@ import numpy as np
 from sentencepiece import SentencePieceProcessor
 
 # A hyphenated word is one token, and so is a path, an address or a dotted name from code.
-_TOKEN = re.compile(r"(\w+(?:-\w+|[./@\\]{1,2}[a-z0]\w*){0,12}|[^\w \t])")
+# The look-ahead only saves time.
+_TOKEN = re.compile(r"(\w+(?:(?=[-./@\\])(?:-\w+|[./@\\]{1,2}[a-z0]\w*){0,12}|)|[^ \t])")
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _NOT_A_WORD = re.compile(r"[0_./@\\]")
 _LONGEST = 48

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 
@@ -22,7 +23,6 @@ _TIER_DOUBT = 3.0  # within this of even odds, a fact or name may change the tie
 _LABEL_DOUBT = 2.5  # ...a label's best passage may change whether the document has the label
 _LINE_DOUBT = 2.0  # ...any other may change a finding
 _BEST_NAMES = 3
-_BERT_SHARE = 6  # of this many passages in the budget, BERT reads one fact and one other line
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ class Triage:
         logits = evidence_logits(candidates, guesses, self.policy)
         asked = _doubtful_best(logits[:, TOPIC_COLUMNS])
         if who.anyone:
-            most = max(1, budget // _BERT_SHARE)
+            most = isqrt(
+                budget
+            )  # a longer document has more near misses, but few are close
             facts, descriptions = logits[:, SENSITIVE_COLUMNS], logits[:, DESCRIBING_COLUMNS]
             names = self._names(candidates, guesses)
             asked |= _deciding(facts.max(axis=1), most) | _doubtful_best(facts)

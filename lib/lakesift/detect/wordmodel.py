@@ -5,6 +5,7 @@ The first part of a vector feeds the name tagger; the rest are cues to what a pa
 
 import zlib
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from sentencepiece import SentencePieceProcessor
@@ -50,8 +51,11 @@ class WordModel:
         tokens, starts, ends = tokenise(text)
         if len(self._rows) > _CAPACITY:
             self._forget()
-        self._learn(set(tokens).difference(self._rows))
-        rows = np.fromiter(map(self._rows.__getitem__, tokens), np.int64, len(tokens))
+        rows = np.fromiter(map(self._rows.get, tokens, repeat(-1)), np.int64, len(tokens))
+        places = np.flatnonzero(rows < 0)
+        if new := [tokens[place] for place in places.tolist()]:
+            self._learn(set(new))
+            rows[places] = list(map(self._rows.__getitem__, new))
         return Words(rows, starts, ends, *self._columns)
 
     def _forget(self) -> None:

@@ -100,7 +100,7 @@ def _as_allow(value: Any) -> Any:
 class Detection(Section):
     tiers: dict[str, Tier] = Field(default_factory=dict)  # a tag or a kind -> its tier
     findings_per_tag: int = Field(default=50, ge=1)
-    passage_budget: int = Field(default=24, ge=1)  # what BERT reads of a short document
+    passage_budget: int = Field(default=24, ge=1)  # a short document's possible facts
     patterns: Annotated[tuple[Pattern, ...], BeforeValidator(_as_list)] = ()
     word_lists: Annotated[tuple[WordList, ...], BeforeValidator(_as_list)] = ()
     allow: Annotated[Allow, BeforeValidator(_as_allow)] = Allow()

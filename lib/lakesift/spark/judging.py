@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import SparkSession
 
-from lakesift.audit.auditor import Auditor, assemble
+from lakesift.audit.auditor import Auditor, assemble, collect_garbage_rarely
 from lakesift.audit.reading import unopened
 from lakesift.audit.rows import Judged, Row
 from lakesift.errors import LakesiftError
@@ -97,6 +97,7 @@ def kept_auditor(job: Job) -> Auditor:
     if _kept is None or _kept[0] != key:
         if _kept is not None:
             _kept[1].close()
+        collect_garbage_rarely()
         _kept = key, Auditor(job.bundle(), job.settings, job.context)
     if _kept[1].detector.model_version != job.model_version:
         raise LakesiftError(

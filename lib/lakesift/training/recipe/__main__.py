@@ -8,17 +8,22 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from lakesift.detect.detector import Detector
 from lakesift.errors import LakesiftError
 from lakesift.models.bundle import CARD, check_bundle_target, save_bundle
 from lakesift.models.labels import LABELS
+from lakesift.settings import Settings
+from lakesift.training.graph_parts import pooled_vectors
 from lakesift.training.onnx_graph import bert_files, export_onnx
 from lakesift.training.recipe import assemble, distil
 from lakesift.training.recipe.base import load_base
 from lakesift.training.recipe.documents import calibration_documents, training_documents
+from lakesift.training.recipe.drills import drills
 from lakesift.training.recipe.lexicon import build_lexicon
 from lakesift.training.recipe.public import public_examples
 from lakesift.training.recipe.reddit import cleaned_reddit
 from lakesift.training.recipe.relabelled import relabelled
+from lakesift.training.understudy import train_understudy
 from lakesift.training.wordnet import train_word_model
 
 T = TypeVar("T")
@@ -54,8 +59,13 @@ def build(data: Path, corpus: Path, work: Path, out: Path) -> None:
         "screen",
         lambda: assemble.screen_files(words, passages, training_documents(data, corpus, public)),
     )
+    bundle = assemble.uncalibrated(screen | bert)
+    texts = stage("drills", lambda: drills(Detector(bundle, Settings()), public, data, corpus))
+    vectors = stage("answers", lambda: pooled_vectors(bundle, texts))
+    understudy = stage("understudy", lambda: train_understudy(bundle, texts, vectors))
     card = {CARD: (Path(__file__).parent / CARD).read_bytes()}
-    save_bundle(assemble.calibrated(screen | bert | card, calibration_documents(data, corpus)), out)
+    files = screen | bert | understudy | card
+    save_bundle(assemble.calibrated(files, calibration_documents(data, corpus)), out)
 
 
 def main() -> None:

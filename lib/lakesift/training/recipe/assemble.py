@@ -48,9 +48,13 @@ def screen_files(
     return files | net_files(net, DOCUMENTS)
 
 
+def uncalibrated(files: dict[str, bytes]) -> Bundle:
+    return make_bundle(files | {DECISION: json_bytes(UNCALIBRATED)})
+
+
 def calibrated(files: dict[str, bytes], documents: Sequence[Tiered]) -> Bundle:
     return calibrate(
-        make_bundle(files | {DECISION: json_bytes(UNCALIBRATED)}),
+        uncalibrated(files),
         [document.text for document in documents],
         [document.tier for document in documents],
         [document.weight for document in documents],

@@ -16,7 +16,7 @@ from lakesift.training.recipe.corpus import read_passages
 from lakesift.training.recipe.data import sample, training_rows
 from lakesift.training.recipe.mix import in_validation, respelled
 
-# The most passages of each source. BERT reads them all in about twenty minutes of one core.
+# The most passages of each source. BERT reads them all in ten to twenty minutes of one core.
 _LABELLED = {
     **dict.fromkeys(("germeval2014", "contextual_anonymizer", "hardneg", "medquad"), 9000),
     **dict.fromkeys(("gesetze", "pii_anon", "meddocan", "criminal_keyword_selected"), 4000),
