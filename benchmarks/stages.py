@@ -67,7 +67,9 @@ class Clock:
 
 def audit(auditor: Auditor, folder: Path, clock: Clock) -> Counter[str]:
     def children() -> float:
-        return sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
+        return sum(
+            sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True)
+        )
 
     settings = Settings()
     scope, stores = scope_of(folder, settings), Stores(settings.s3)

@@ -164,6 +164,18 @@ def test_a_verdict_does_not_depend_on_its_batch():
     assert lakesift.classify(texts) == [judge(text) for text in texts]
 
 
+def test_nothing_carries_over_from_one_short_document_to_the_next():
+    ends = ["Kind regards", "Dear", "Sehr geehrte Frau", "Name:", "IBAN DE89 3704", "born on", ""]
+    starts = ["Wennerholm", "Will Baker", "0044 0532 0130 00", "3 May 1980", "GmbH", "is ill.", ""]
+    middles = [LEAFLET, CONTACT, FACT, "Wennerholm signed.\n", "Tobias Wennerholm signed.\n", ""]
+    rng = random.Random(0)
+    texts = [
+        rng.choice(starts) + rng.choice("\n ") + rng.choice(middles) + rng.choice(ends)
+        for _ in range(80)
+    ]
+    assert lakesift.classify(texts) == [judge(text) for text in texts]
+
+
 def test_line_endings_and_decomposed_accents_change_nothing():
     text = "Frau Jördis Müßig ist schwanger.\nSie übergibt ihre Aufgaben im März.\n"
     assert judge(unicodedata.normalize("NFD", text).replace("\n", "\r\n")) == judge(text)

@@ -14,15 +14,18 @@ from lakesift.detect.confirm import Bert
 from lakesift.detect.names import _tag
 from lakesift.detect.tfidf import load_net, net_files
 from lakesift.detect.tokens import spell, stand_in, tokenise
+from lakesift.detect.understudy import load_understudy
 from lakesift.detect.wordmodel import NAME_WIDTH, WordModel
-from lakesift.models.bundle import make_bundle
+from lakesift.models.bundle import make_bundle, shipped_bundle
 from lakesift.models.labels import LABELS, NAMED
 from lakesift.models.pieces import SENTENCEPIECE, WORDPIECE, load_tokenizer
 from lakesift.training import tfidf, wordnet
 from lakesift.training.encoder import MAX_PIECES, PassageModel
 from lakesift.training.examples import Example
 from lakesift.training.fitting.berts import hierarchical_graph
+from lakesift.training.graph_parts import pooled_vectors
 from lakesift.training.onnx_graph import bert_files, export_onnx
+from lakesift.training.understudy import train_understudy
 from support.labelled import FAMILY, GIVEN, prose, tiny_bert, tiny_vocabulary
 
 TEXTS = ["the pump", "the doctor and the valve and the tulip", "dough", "the seal", "cargo " * 200]
@@ -129,3 +132,12 @@ def test_the_word_model_is_the_same_in_numpy(sentencepiece, monkeypatch):
     logits = _tag(words, places, model.weights)
     assert logits == pytest.approx(wanted[places], abs=0.1, rel=0.02)
     assert (logits > 0).tolist() == [True, True, False, False]
+
+
+def test_an_understudy_learns_berts_answers_and_gives_them_in_numpy():
+    texts = ["She has asthma.", "He is a Buddhist.", "The pump is checked.", "Dear Ida Roth,"]
+    bundle = shipped_bundle()
+    files = train_understudy(bundle, texts, pooled_vectors(bundle, texts), epochs=400)
+    guesses = load_understudy(make_bundle(bundle.files | files)).logits(texts)
+    answers = Bert(bundle).logits(texts)
+    assert np.abs(guesses - answers).mean() < 0.3 < np.abs(answers - answers.mean(axis=0)).mean()

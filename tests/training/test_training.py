@@ -117,6 +117,7 @@ def test_a_new_bert_replaces_the_old_one_whole(base, bert_folder):
     plan = Plan(preset="petrolini-hierarchical", bert=str(bert_folder))
     bundle = train_bundle(old, topic_documents(6, 0), Settings(), plan)
     assert b"old" not in bundle.files.values()
+    assert not any(name.startswith("understudy/") for name in bundle.files)
     assert bundle.files["documents/weights.npz"] == base.files["documents/weights.npz"]
     again = adapt_bundle(bundle, topic_documents(6, 1), Settings())
     assert again.files[GRAPH] == bundle.files[GRAPH]  # it has two heads, and neither is refitted

@@ -39,9 +39,7 @@ class Triage:
         logits = evidence_logits(candidates, guesses, self.policy)
         asked = _doubtful_best(logits[:, TOPIC_COLUMNS])
         if who.anyone:
-            most = isqrt(
-                budget
-            )  # a longer document has more near misses, but few are close
+            most = isqrt(budget)  # a longer document has more near misses, but few are close
             facts, descriptions = logits[:, SENSITIVE_COLUMNS], logits[:, DESCRIBING_COLUMNS]
             names = self._names(candidates, guesses)
             asked |= _deciding(facts.max(axis=1), most) | _doubtful_best(facts)
