@@ -121,8 +121,12 @@ def compare(folder: Path, small: int, large: int) -> None:
     lakes = {n: make_lake(folder / f"lake-{n}", n) for n in (TINY, small, large)}
     subprocess.run([sys.executable, "-m", "lakesift", "doctor"], check=True, capture_output=True)
     start_one, start_two, start_check = scan(TINY, 1), scan(TINY, 2), check(TINY)
-    one, two, checked = scan(small, 1), scan(small, 2), check(small)
+    one, two, checked = scan(small, 1), scan(small, 2), check(large)
     first, rerun = scan(large, 2), scan(large, 2, "rerun")
+    changed = random.Random(0).sample(sorted(lakes[large].glob("*/*/*.txt")), large // 100)
+    for file in changed:
+        file.write_text(f"{file.read_text()}Seen again.\n")
+    nightly = scan(large, 2, "1% changed")
 
     growth = (first.wall - start_two.wall) / (two.wall - start_two.wall)
     memory = (first.python_mb + first.jvm_mb) / (two.python_mb + two.jvm_mb) - 1
@@ -131,11 +135,15 @@ def compare(folder: Path, small: int, large: int) -> None:
             f"{(one.wall - start_one.wall) / (two.wall - start_two.wall):.2f}x"
         ),
         "CPU of scan against check, start-up aside (<= 1.25x)": (
-            f"{(two.cpu - start_two.cpu) / (checked.cpu - start_check.cpu):.2f}x"
+            f"{(first.cpu - start_two.cpu) / (checked.cpu - start_check.cpu):.2f}x"
         ),
         f"Rerun of {large:,} files (opens none, <= 10%)": (
             f"opens {json.loads(rerun.output)['files_scanned']}, {rerun.wall / first.wall:.1%} of "
             f"the time, {rerun.cpu / first.cpu:.1%} of the CPU"
+        ),
+        "Rerun after 1% of them have changed": (
+            f"opens {json.loads(nightly.output)['files_scanned']:,}, "
+            f"{nightly.wall / first.wall:.1%} of the time"
         ),
         f"Time for {large / small:g} times the files (at most linear)": (
             f"{first.wall / two.wall:.1f}x; start-up aside {growth:.1f}x"

@@ -1,4 +1,4 @@
-"""Where an audit's CPU time goes, at depth `standard`: python -m benchmarks.stages DATA."""
+"""Where an audit's CPU time goes: OMP_NUM_THREADS=1 python -m benchmarks.stages DATA."""
 
 import argparse
 import tempfile

@@ -76,7 +76,7 @@ def tiers(bench: Bench) -> None:
         ],
         [
             [
-                error,
+                f"{error:.4f}",
                 share(right[surest]),
                 share(review),
                 f"{review[~right].sum()} of {(~right).sum()}",

@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 import sys
 
 from lakesift.results.schema import DOCUMENTS
@@ -36,6 +38,23 @@ def test_check_needs_neither_spark_nor_torch(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "lakesift.audit.auditor" in imported
     assert not imported & {"pyspark", "torch", "boto3"}
+
+
+def test_check_limits_its_threads_before_numpy_is_imported(tmp_path):
+    write_lake(tmp_path, {"a": PERSONAL})
+    program = """if True:
+        import os, sys
+        def watch(event, arguments):
+            if event == "import" and arguments[0] == "numpy":
+                print("threads", os.environ.get("OMP_NUM_THREADS"), file=sys.stderr)
+        sys.addaudithook(watch)
+        from lakesift.cli.main import main
+        main()
+    """
+    environment = {name: value for name, value in os.environ.items() if "THREADS" not in name}
+    command = [sys.executable, "-c", program, "check", tmp_path]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert done.stderr == "threads 1\n"
 
 
 def test_without_tesseract_a_picture_says_so(tmp_path):

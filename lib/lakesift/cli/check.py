@@ -1,5 +1,6 @@
 """`lakesift check`: verdicts for a few files, without Spark."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -27,6 +28,8 @@ def check(
     """Judge a few files or folders, without Spark."""
     if show_values and as_json:
         raise UsageError("--json never holds a document's values. Drop it, or --show-values.")
+    # Before numpy is imported. On products this small, its other threads would only spin.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     settings = options.settings_from(
         config, model=model, policy=policy, depth=depth, include=include, exclude=exclude
     )
