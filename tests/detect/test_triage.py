@@ -8,6 +8,7 @@ import pytest
 import lakesift
 from lakesift import Settings
 from lakesift.detect.candidates import Candidate, Presence
+from lakesift.detect.claims import bert_budget_for
 from lakesift.detect.classify import screen_text
 from lakesift.detect.confirm import GRAPH
 from lakesift.detect.detector import Detector
@@ -35,13 +36,13 @@ class Scripted:
         return self.rows
 
 
-def asked(rows, who, budget=24):
+def asked(rows, who, most=4):
     understudy = Scripted(rows)
     candidates = [
         Candidate("x", 1, 1, Place(), logits, row.get("names", ()), ())
         for row, logits in zip(rows, understudy.rows, strict=True)
     ]
-    return Triage(understudy, "linked", [0.5, 0.5, 0]).sort(candidates, [], who, budget)[0]
+    return Triage(understudy, "linked", [0.5, 0.5, 0]).sort(candidates, [], who, most)[0]
 
 
 def fact(logit, tag="health"):
@@ -58,7 +59,7 @@ def name(score, logit):
         ([fact(5), fact(7), fact(6)], SURELY, [1]),
         ([fact(-7), fact(-6)], SURELY, []),
         ([fact(-3.4), fact(-7), fact(-3.2)], SURELY, [0, 2]),
-        ([fact(7), fact(-3, "religion"), fact(-3.1, "religion")], SURELY, [0, 1]),
+        ([fact(7), fact(-2.5, "religion"), fact(-2.6, "religion")], SURELY, [0, 1]),
         ([fact(7), fact(0), {"professional": 6}, {"social": -1}], SURELY, [0, 1, 3]),
         ([fact(0), {"topic:religion": 1}, {"topic:religion": 0}], NOBODY, [1]),
         ([name(0.9, 3), name(0.01, -6)], PERHAPS, [0]),
@@ -70,11 +71,13 @@ def test_bert_reads_what_is_in_doubt_and_the_fact_that_decides(rows, who, expect
     assert asked(rows, who) == expected
 
 
-@pytest.mark.parametrize(("budget", "most"), [(1, 2), (24, 8), (400, 40)])
-def test_what_bert_reads_is_bounded_and_has_the_likeliest_fact(budget, most):
-    rng = random.Random(budget)
+@pytest.mark.parametrize(
+    ("setting", "passages", "most"), [(1, 9, 2), (24, 9, 8), (24, 10**6, 16), (600, 10**6, 200)]
+)
+def test_what_bert_reads_is_bounded_and_has_the_likeliest_fact(setting, passages, most):
+    rng = random.Random(most)
     logits = [rng.uniform(-2, 1) for _ in range(300)]
-    rows = asked([fact(logit) for logit in logits], SURELY, budget)
+    rows = asked([fact(logit) for logit in logits], SURELY, bert_budget_for(passages, setting))
     assert len(rows) == most
     assert np.argmax(logits) in rows
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
-from lakesift.detect.claims import MAX_BUDGET, Claim, budget_for, quotas_for
+from lakesift.detect.claims import MAX_BUDGET, Claim, bert_budget_for, budget_for, quotas_for
 from lakesift.detect.tally import LIKELY, SURE, Place, Source, Tally
 from lakesift.models.labels import DESCRIBING_LABELS, tag_of
 from lakesift.settings import Settings
@@ -54,8 +54,8 @@ class Shortlist:
             self._thin(Presence(anyone=True, surely=False))
 
     @property
-    def budget(self) -> int:
-        return budget_for(self.passages, self._budget)
+    def bert_budget(self) -> int:
+        return bert_budget_for(self.passages, self._budget)
 
     def finish(self) -> tuple[list[Candidate], Presence]:
         found = [(s, h.strongest[0].score) for s, h in self._tally.hits.items() if s.identifies]
@@ -67,7 +67,7 @@ class Shortlist:
         return self._certain + self._held, who
 
     def _thin(self, who: Presence) -> None:
-        quotas = quotas_for(self.budget, anyone=who.anyone, surely=who.surely)
+        quotas = quotas_for(budget_for(self.passages, self._budget), **who._asdict())
         rivals = defaultdict(list)
         for row, candidate in enumerate(self._held):
             for reason, score in candidate.claims:

@@ -1,5 +1,7 @@
 """Why a passage may matter to its document's verdict, and how many count for each reason."""
 
+from math import log2
+
 import numpy as np
 
 from lakesift.models.labels import (
@@ -60,6 +62,14 @@ def claims_of(logits: np.ndarray, names: np.ndarray) -> dict[int, list[Claim]]:
 def budget_for(passages: int, base: int) -> int:
     """A longer document has more near misses for the one sensitive sentence to hide among."""
     return min(base + passages // 25, max(base, MAX_BUDGET))
+
+
+def bert_budget_for(passages: int, base: int) -> int:
+    """Behind an understudy, BERT reads this many facts and as many other lines at most.
+
+    It grows slowly, since few of a long document's near misses are close.
+    """
+    return max(1, base // 6) + int(log2(budget_for(passages, base) / base))
 
 
 def quotas_for(budget: int, *, anyone: bool, surely: bool) -> dict[str, int]:

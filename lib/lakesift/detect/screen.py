@@ -97,7 +97,7 @@ class Screen:
         candidates, who = self._shortlist.finish()
         texts, guesses = [tidy(c.text) for c in candidates if self._depth != "fast"], None
         if self._triage and texts:
-            asked, guesses = self._triage.sort(candidates, texts, who, self._shortlist.budget)
+            asked, guesses = self._triage.sort(candidates, texts, who, self._shortlist.bert_budget)
             order = asked + sorted({*range(len(candidates))}.difference(asked))
             candidates, guesses = [candidates[row] for row in order], guesses[order]
             texts = [texts[row] for row in asked]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isqrt
 
 import numpy as np
 
@@ -20,8 +19,8 @@ from lakesift.words import Policy
 
 # All in log-odds of the understudy's evidence, which is typically 1.5 off BERT's.
 _TIER_DOUBT = 3.0  # within this of even odds, a fact or name may change the tier or its confidence
-_LABEL_DOUBT = 2.5  # ...a label's best passage may change whether the document has the label
-_LINE_DOUBT = 2.0  # ...any other may change a finding
+_LABEL_DOUBT = 2.0  # ...a label's best passage may change whether the document has the label
+_LINE_DOUBT = 1.5  # ...any other may change a finding
 _BEST_NAMES = 3
 
 
@@ -32,14 +31,13 @@ class Triage:
     name_blend: Sequence[float]
 
     def sort(
-        self, candidates: Sequence[Candidate], texts: Sequence[str], who: Presence, budget: int
+        self, candidates: Sequence[Candidate], texts: Sequence[str], who: Presence, most: int
     ) -> tuple[list[int], np.ndarray]:
         """Which of one document's candidates BERT should read, and the guesses for them all."""
         guesses = self.understudy.logits(texts)
         logits = evidence_logits(candidates, guesses, self.policy)
         asked = _doubtful_best(logits[:, TOPIC_COLUMNS])
         if who.anyone:
-            most = isqrt(budget)  # a longer document has more near misses, but few are close
             facts, descriptions = logits[:, SENSITIVE_COLUMNS], logits[:, DESCRIBING_COLUMNS]
             names = self._names(candidates, guesses)
             asked |= _deciding(facts.max(axis=1), most) | _doubtful_best(facts)
