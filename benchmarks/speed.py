@@ -1,18 +1,18 @@
 """CPU-seconds beside Presidio, on the same text: python -m benchmarks.speed DATA --presidio PYTHON.
 
-lakesift is timed through `lakesift check`, its parser process included. Start-up is left out for
-both: for lakesift by subtracting a run over a single file. Each run is a new process, and
-the two take turns, so that a machine whose speed drifts treats both alike.
+Start-up is left out for both. Each run is a new process, and the two take turns, so that a machine
+whose speed drifts treats both alike.
 """
 
 import argparse
-import resource
+import os
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL, PIPE
 
 from benchmarks.accuracy.common import print_table
 from benchmarks.rival import analyse
@@ -23,14 +23,10 @@ _RIVAL_BYTES = 120_000  # in each run
 
 
 def check_seconds(path: Path, depth: str) -> float:
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = used()
-    command = [sys.executable, "-m", "lakesift", "check", "--json", "--depth", depth, str(path)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return used() - before
+    command = [sys.executable, "-m", "benchmarks.timed_check", str(path), depth]
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # as `check` sets it
+    done = subprocess.run(command, check=True, env=one_thread, stdout=DEVNULL, stderr=PIPE)
+    return float(done.stderr)
 
 
 def rival_rate(python: str, sample: Documents) -> float:
@@ -45,24 +41,20 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="the median counts")
     arguments, rows = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as scratch:
-        one = Path(scratch, "one.txt")
-        one.write_text("Ida Roth, +49 171 5550123, is on sick leave.\n")
-        start_up = {d: median(check_seconds(one, d) for _ in range(5)) for d in _DEPTHS}
         for number, (name, documents) in enumerate(workloads(arguments.data).items()):
             folder, size = write(Path(scratch, str(number)), name, documents), size_of(documents)
             rates: dict[str, list[float]] = defaultdict(list)
             for run in range(arguments.runs):
                 sample = _sample(documents, run, arguments.runs)
                 rates["Presidio"].append(rival_rate(arguments.presidio, sample))
-                for depth, fixed in start_up.items():
-                    rates[depth].append(size / (check_seconds(folder, depth) - fixed))
+                for depth in _DEPTHS:
+                    rates[depth].append(size / check_seconds(folder, depth))
             theirs = median(rates["Presidio"])
             rows.append([name, f"{len(documents):,}", f"{size / 1e6:.1f}", f"{theirs / 1e3:.1f}"])
             for ours in (median(rates[depth]) for depth in _DEPTHS):
                 rows[-1] += [f"{ours / 1e3:,.0f}", f"{ours / theirs:,.1f}x"]
     header = ["Work", "Files", "MB", "Presidio", "`standard`", "Ratio", "`fast`", "Ratio"]
     print_table("kB a CPU-second", header, rows)
-    print("\nStart-up, CPU-seconds:", *(f"{depth} {s:.1f}" for depth, s in start_up.items()))
 
 
 def _sample(documents: Documents, run: int, runs: int) -> Documents:

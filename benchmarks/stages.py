@@ -7,8 +7,8 @@ from collections import Counter
 from functools import wraps
 from pathlib import Path
 
-import psutil
 from benchmarks.accuracy.common import print_table
+from benchmarks.timed_check import entries_under, parser_seconds
 from benchmarks.workloads import size_of, workloads, write
 
 from lakesift.audit.auditor import Auditor, collect_garbage_rarely
@@ -22,8 +22,6 @@ from lakesift.detect.tables.screen import TableScreen
 from lakesift.detect.triage import Triage
 from lakesift.models.bundle import shipped_bundle
 from lakesift.settings import Settings
-from lakesift.storage.scope import Walk, scope_of, starting_points
-from lakesift.storage.stores import Stores
 
 PARSER, REST = "Parser process", "Files and rows"
 STAGES = {
@@ -66,20 +64,13 @@ class Clock:
 
 
 def audit(auditor: Auditor, folder: Path, clock: Clock) -> Counter[str]:
-    def children() -> float:
-        return sum(
-            sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True)
-        )
-
-    settings = Settings()
-    scope, stores = scope_of(folder, settings), Stores(settings.s3)
     clock.book()
-    earlier = clock.seconds + Counter({PARSER: children()})
-    for rows in auditor.audit(Walk(scope, stores, starting_points(scope, stores))):
+    earlier = clock.seconds + Counter({PARSER: parser_seconds()})
+    for rows in auditor.audit(entries_under(folder)):
         for row in rows:
             row.as_dict("")
     clock.book()
-    return clock.seconds + Counter({PARSER: children()}) - earlier
+    return clock.seconds + Counter({PARSER: parser_seconds()}) - earlier
 
 
 def main() -> None:
