@@ -1,4 +1,4 @@
-"""What `lakesift check --json` does, less its start-up: python -m benchmarks.timed_check PATH DEPTH.
+"""`lakesift check --json`, less its start-up: python -m benchmarks.timed_check PATH DEPTH.
 
 The rows go to standard output, and the CPU-seconds, with the parser's, to standard error.
 """
