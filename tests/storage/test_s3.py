@@ -199,3 +199,17 @@ def test_a_server_that_is_down_is_named(moto_bucket):
         endpoint = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(LakesiftError, match="does not answer"):
             listing(moto_bucket, "in", endpoint_url=endpoint, attempts=1)
+
+
+def test_parts_miss_no_key_among_short_folder_names(bucket, small_pages):
+    rng = random.Random(0)
+
+    def name():
+        return "".join(rng.choices("ab01 -.+é", k=rng.randint(0, 1))) + rng.choice("ab01")
+
+    folders = ("/".join(name() for _ in range(rng.randint(1, 3))) for _ in range(120))
+    names = sorted({f"in/{folder}{rng.choice(['/x', '.x', '-x'])}" for folder in folders})
+    bucket.put(dict.fromkeys(names, ""))
+    found = in_rounds(bucket, "in")
+    assert sorted(e.path for entries in found for e in entries) == [*map(bucket.url, names)]
+    assert len(found) > 10
