@@ -73,13 +73,13 @@ def find_source(location: str, stores: Stores, encoding: str | None = None) -> S
 
 def _data_files(store: Store, folder: str) -> Iterator[Entry]:
     """Those that Spark reads."""
-    root, pending = paths.as_prefix(folder), [folder]
+    root, pending = paths.as_prefix(folder), [Folder(folder)]
     while pending:
         for child in store.children(pending.pop(), follow_symlinks=True):
             if any(map(_is_hidden, child.path[len(root) :].split("/"))):
                 continue
             if isinstance(child, Folder):
-                pending.append(child.path)
+                pending.append(child)
             elif child.kind == "file":
                 yield child
             else:

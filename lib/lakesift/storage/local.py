@@ -36,15 +36,17 @@ class LocalStore:
             ) from None
         return [Folder(source)]
 
-    def children(self, folder: str, follow_symlinks: bool = False) -> Iterator[Entry | Folder]:
+    def children(
+        self, folder: Folder, follow_symlinks: bool, budget: int | None = None
+    ) -> Iterator[Entry | Folder]:
         try:
-            with os.scandir(unescape(folder)) as listing:
+            with os.scandir(unescape(folder.path)) as listing:
                 for child in listing:
                     if found := _examine(child, follow_symlinks):
                         yield found
         except OSError as error:
             problem = f"The folder cannot be listed: {error.strerror}."
-            yield Entry(folder, kind="folder", problem=problem)
+            yield Entry(folder.path, kind="folder", problem=problem)
 
     def opener(self, entry: Entry) -> Opener:
         return partial(_open, entry.path, entry.version)

@@ -38,21 +38,19 @@ class Folder:
     keys: KeyRange = KeyRange()
 
 
-class Divisible(Protocol):
-    """A store that can list a folder in parts."""
-
-    def part(self, folder: Folder, budget: int | None) -> Iterator[Entry | Folder]:
-        """Like `children`, but past the budget the rest comes as further parts. Never raises."""
-
-
 class Store(Protocol):
     """The lake's methods raise ReadError for one file; the others raise LakesiftError."""
 
     def find(self, source: str) -> list[Entry | Folder]:
         """What a source names; nothing if it does not exist. Raises LakesiftError."""
 
-    def children(self, folder: str, follow_symlinks: bool = False) -> Iterator[Entry | Folder]:
-        """Everything below a folder, directly or as further folders to list. Never raises."""
+    def children(
+        self, folder: Folder, follow_symlinks: bool, budget: int | None = None
+    ) -> Iterator[Entry | Folder]:
+        """Everything below a folder, directly or as further folders to list. Never raises.
+
+        Past `budget` entries, a store that can do so gives the rest as parts of this folder.
+        """
 
     def opener(self, entry: Entry) -> Opener:
         """Opens the listed version, and no other."""

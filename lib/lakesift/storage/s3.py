@@ -47,10 +47,9 @@ class S3Store:
                     raise
         return found
 
-    def children(self, folder: str, follow_symlinks: bool = False) -> Iterator[Entry | Folder]:
-        return self.part(Folder(folder), budget=None)
-
-    def part(self, folder: Folder, budget: int | None) -> Iterator[Entry | Folder]:
+    def children(
+        self, folder: Folder, follow_symlinks: bool, budget: int | None = None
+    ) -> Iterator[Entry | Folder]:
         """Slashes play no part, since a request for each subfolder could be one for each key."""
         bucket, _ = bucket_and_key(folder.path)
         patience = None if budget is None else max(budget, PAGES_BEFORE_A_CUT * PAGE_KEYS)

@@ -5,13 +5,12 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import cast
 
 from lakesift.errors import UsageError
 from lakesift.settings import Settings
 from lakesift.storage import paths
 from lakesift.storage.globs import compile_globs, matches
-from lakesift.storage.records import Divisible, Entry, Folder
+from lakesift.storage.records import Entry, Folder
 from lakesift.storage.stores import Stores
 
 Location = str | os.PathLike[str]
@@ -167,19 +166,14 @@ class Walk:
         # A source inside this one has a walk of its own.
         inner = [s.path for s in scope.sources if s is not source]
         skipped = [p for p in (*inner, *scope.results) if paths.is_under(p, source.path)]
-        for child in self._children(folder):
+        store = self._stores.of(folder.path)
+        for child in store.children(folder, scope.follow_symlinks, self._budget):
             if skipped and any(paths.is_under(child.path, other) for other in skipped):
                 continue
             if isinstance(child, Folder):
                 self._leave(child)
             else:
                 yield child
-
-    def _children(self, folder: Folder) -> Iterator[Entry | Folder]:
-        store = self._stores.of(folder.path)
-        if paths.is_s3(folder.path):
-            return cast(Divisible, store).part(folder, self._budget)
-        return store.children(folder.path, self._scope.follow_symlinks)
 
     def _leave(self, folder: Folder) -> None:
         self._seen += 1
