@@ -31,7 +31,7 @@ _FLOORS = {
 }
 _REASONS = tuple(_FLOORS)
 _CLEAR_NAME = 0.97
-_BEST_NAMES = 3
+MOST_BEST_NAMES = 3
 MAX_BUDGET = 400
 
 Claim = tuple[str, float]  # a reason, and the passage's score for it
@@ -81,5 +81,5 @@ def quotas_for(budget: int, *, anyone: bool, surely: bool) -> dict[str, int]:
         TOPIC_BESIDE_NAME: budget // 2,
         ANY_DESCRIPTION: budget // 4,
         DOUBTFUL_NAME: max(1, budget // 2),
-        BEST_NAME: 0 if surely else _BEST_NAMES,
+        BEST_NAME: 0 if surely else MOST_BEST_NAMES,
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lakesift.detect.candidates import Candidate, Presence
+from lakesift.detect.claims import MOST_BEST_NAMES
 from lakesift.detect.scores import evidence_logits, name_logit
 from lakesift.detect.understudy import Understudy
 from lakesift.models.labels import (
@@ -21,7 +22,6 @@ from lakesift.words import Policy
 _TIER_DOUBT = 3.0  # within this of even odds, a fact or name may change the tier or its confidence
 _LABEL_DOUBT = 2.0  # ...a label's best passage may change whether the document has the label
 _LINE_DOUBT = 1.5  # ...any other may change a finding
-_BEST_NAMES = 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Triage:
             asked |= _deciding(facts.max(axis=1), most) | _doubtful_best(facts)
             asked |= _doubtful_best(descriptions)
             if not who.surely and names.max() < _TIER_DOUBT:
-                asked |= _deciding(names, _BEST_NAMES)
+                asked |= _deciding(names, MOST_BEST_NAMES)
             doubt = np.abs(np.column_stack([facts, descriptions, names])).min(axis=1)
             doubt[list(asked)] = np.inf
             asked |= _highest(-doubt, most, above=-_LINE_DOUBT)

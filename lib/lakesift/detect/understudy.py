@@ -1,6 +1,6 @@
 """A small convolutional network that has learned to answer as one particular BERT does.
 
-It reads a passage some thirty times faster, and so can tell which ones are worth asking BERT about.
+It reads a passage over ten times as fast, and so can tell which ones are worth asking BERT about.
 """
 
 import hashlib
@@ -41,11 +41,13 @@ class Understudy:
         return x @ self._weights[f"{layer}.weight"] + self._weights[f"{layer}.bias"]
 
 
+def has_understudy(bundle: Bundle) -> bool:
+    """Not if training has since changed the BERT that it imitates."""
+    return CONFIG in bundle and GRAPH in bundle and bundle.json(CONFIG)["bert"] == digest_of(bundle)
+
+
 def load_understudy(bundle: Bundle) -> Understudy | None:
-    """None if the bundle has none, or if training has since changed the BERT that it imitates."""
-    if CONFIG in bundle and GRAPH in bundle and bundle.json(CONFIG)["bert"] == digest_of(bundle):
-        return Understudy(bundle)
-    return None
+    return Understudy(bundle) if has_understudy(bundle) else None
 
 
 def digest_of(bundle: Bundle) -> str:

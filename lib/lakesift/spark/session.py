@@ -15,6 +15,7 @@ from lakesift.spark.hadoop import buckets_of, s3a_options
 from lakesift.spark.jars import JarSet, delta_jars, find_jars, s3_jars
 from lakesift.spark.java import find_java
 from lakesift.spark.local_jvm import DELTA_CONF, master_of, own_session
+from lakesift.spark.workers import is_local_master
 
 
 def spark_session(
@@ -47,7 +48,7 @@ def spark_session(
 def starts_locally(settings: Settings, given: SparkSession | None) -> bool:
     """Whether `spark_session` would start a session of its own, with no workers elsewhere."""
     own = not (given or _active() or _is_submitted())
-    return own and master_of(settings.spark).partition("[")[0] == "local"
+    return own and is_local_master(master_of(settings.spark))
 
 
 def _is_submitted() -> bool:

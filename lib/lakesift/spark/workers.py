@@ -59,7 +59,11 @@ def context_of(spark: SparkSession) -> Any:
 
 def is_local(spark: SparkSession) -> bool:
     context = context_of(spark)
-    return context is not None and context.master.partition("[")[0] == "local"
+    return context is not None and is_local_master(context.master)
+
+
+def is_local_master(master: str) -> bool:
+    return master.partition("[")[0] == "local"
 
 
 def slots(spark: SparkSession) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lakesift import __version__
 from lakesift.detect.decide import DECISION
-from lakesift.detect.understudy import load_understudy
+from lakesift.detect.understudy import has_understudy
 from lakesift.models.bundle import CARD, Bundle, json_bytes, make_bundle
 from lakesift.settings import Settings
 from lakesift.training.fitting.adapt import adapt_bundle, follow_tiers
@@ -43,7 +43,7 @@ def train_bundle(
     else:
         bundle = adapt_bundle(base, documents, settings, plan.seed)
     files = bundle.files
-    if load_understudy(bundle) is None:  # the BERT that it imitates has changed
+    if not has_understudy(bundle):  # its files would be dead weight
         files = {name: data for name, data in files.items() if not name.startswith("understudy/")}
     return make_bundle(files | {CARD: _card(base, documents, settings, plan).encode()})
 
