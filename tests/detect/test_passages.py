@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -48,9 +50,16 @@ def test_passages_cover_the_text_and_are_bounded(text, wrapped):
 @seeded
 @given(texts)
 def test_tokens_point_at_their_own_text(text):
-    tokens, starts, ends = tokenise(text)
-    assert tokens == [text[a:b].replace("3", "0") for a, b in zip(starts, ends, strict=True)]
-    assert "".join(tokens) == text.replace(" ", "").replace("3", "0")
+    tokens = tokenise(text)
+    spans = zip(tokens.starts, tokens.ends, strict=True)
+    assert tokens.spelt() == [text[a:b].replace("3", "0") for a, b in spans]
+
+
+@seeded
+@given(st.text("aB0é_-./@\\ \t\n,中→😀", max_size=30))
+def test_tokens_are_words_with_what_joins_them_or_single_marks(text):
+    token = r"\w+(?:-\w+|[./@\\]{1,2}[a-z0]\w*)*|[^ \t]"
+    assert tokenise(text).spelt() == re.findall(token, text)
 
 
 @seeded

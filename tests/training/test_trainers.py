@@ -119,7 +119,7 @@ def test_the_word_model_is_the_same_in_numpy(sentencepiece, monkeypatch):
     files = word_model.train_word_model(examples, embeddings, sentencepiece, {"anna": 1}, epochs=15)
     text = "Check the pump and the seal. Ask Anna Novak today. The valve needs a new shaft."
     model = WordModel(make_bundle(files))
-    words, tokens = model.read(text), [stand_in(token) for token in tokenise(text)[0]]
+    words, tokens = model.read(text), [stand_in(token) for token in tokenise(text).spelt()]
     spelled = spell(tokens, SentencePieceProcessor(model_proto=sentencepiece), {"anna": 1})
     monkeypatch.setattr(torch, "rand", torch.ones)  # withhold nothing, as a scan does not
     with torch.no_grad():

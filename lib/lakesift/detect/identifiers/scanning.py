@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import re2
 
+from lakesift.detect.text.arrays import code_points
 from lakesift.detect.text.language import detect_language
 
 _LATIN_FOR = dict(
@@ -40,8 +41,7 @@ _LOW = _PLAIN.lower().replace(b"_", b" ")
 
 
 def _base_letters(text: str) -> bytes:
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-    return _BASE_LETTERS.take(codes, mode="clip").tobytes()
+    return _BASE_LETTERS.take(code_points(text), mode="clip").tobytes()
 
 
 def _plain(text: str) -> bytes:

@@ -15,6 +15,7 @@ FAINTEST = 0.025  # a weaker score is not worth BERT's second opinion
 # In log-odds: a rule tips a doubtful word, and cannot make a name of any word.
 _ANNOUNCED, _NAMESAKE, _SEEN_AS_NAME = 2.0, -4.0, 2.0
 _CLEAR = 3.0
+_AT_ONCE = 256  # words; their windows fit the processor's cache
 _OFFSETS = np.arange(2 * REACH + 1)
 _LINE_BREAKS = np.zeros(REACH, np.int64)
 
@@ -60,11 +61,12 @@ def find_names(words: Words, weights: dict[str, np.ndarray], text_starts: np.nda
 def _tag(words: Words, places: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
     logits = np.empty(len(places), np.float32)
     padded = np.concatenate([_LINE_BREAKS, words.index, _LINE_BREAKS])
-    for first in range(0, len(places), 512):
-        around = padded[places[first : first + 512, None] + _OFFSETS]
+    weight = weights["name1.weight"].T.astype(np.float64)
+    for first in range(0, len(places), _AT_ONCE):
+        around = padded[places[first : first + _AT_ONCE, None] + _OFFSETS]
         windows = words.name_vectors.take(around, axis=0).reshape(len(around), -1)
-        hidden = exact_product(windows, weights["name1.weight"].T) + weights["name1.bias"]
-        logits[first : first + 512] = exact_product(hidden.clip(0), weights["name2.weight"][0])
+        hidden = exact_product(windows, weight) + weights["name1.bias"]
+        logits[first : first + _AT_ONCE] = (hidden.clip(0) * weights["name2.weight"]).sum(axis=1)
     return logits + weights["name2.bias"]
 
 

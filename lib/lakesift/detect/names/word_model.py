@@ -5,7 +5,6 @@ The first part of a vector feeds the name tagger; the rest are cues to what a pa
 
 import zlib
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 from sentencepiece import SentencePieceProcessor
@@ -19,6 +18,7 @@ from lakesift.models.bundle import Bundle
 PIECES, LEXICON, WEIGHTS = "words/pieces.model", "words/lexicon.tsv", "words/weights.npz"
 NAME_WIDTH, CUE_WIDTH = 32, 48
 _CAPACITY = 400_000  # tokens remembered; a worker that lives for days must not grow
+_AT_ONCE = 256  # words; their pieces fit the processor's cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,19 +49,18 @@ class WordModel:
         self._forget()
 
     def read(self, text: str) -> Words:
-        tokens, starts, ends = tokenise(text)
+        tokens = tokenise(text)
         if len(self._rows) > _CAPACITY:
             self._forget()
-        rows = np.fromiter(map(self._rows.get, tokens, repeat(-1)), np.int64, len(tokens))
-        places = np.flatnonzero(rows < 0)
-        if new := [tokens[place] for place in places.tolist()]:
-            self._learn(set(new))
-            rows[places] = list(map(self._rows.__getitem__, new))
+        if new := {*tokens.distinct}.difference(self._rows):
+            self._learn(new)
+        rows = np.fromiter(map(self._rows.__getitem__, tokens.distinct), np.int64)[tokens.rows]
         for place in np.flatnonzero(rows == self._rows.get(CAPITALISED_CODE, -1)).tolist():
-            stem = self._stems.get(tokens[place])
-            if stem and stands_for_name(tokens, place, self.lexicon):
-                rows[place] = self._rows[stem]
-        return Words(rows, starts, ends, *self._columns)
+            if stem := self._stems.get(tokens.distinct[tokens.rows[place]]):
+                first = max(0, place - 2)
+                if stands_for_name(tokens.spelt(first, place + 3), place - first, self.lexicon):
+                    rows[place] = self._rows[stem]
+        return Words(rows, tokens.starts, tokens.ends, *self._columns)
 
     def lexicon(self, word: str) -> int:
         """What the lexicon knows of a word, as bits."""
@@ -84,8 +83,8 @@ class WordModel:
                 self._rows[word] = len(self._words)
                 self._words.append(word)
             self._rows[token] = self._rows[word]
-        for start in range(first, len(self._words), 4096):
-            words = self._words[start : start + 4096]
+        for start in range(first, len(self._words), _AT_ONCE):
+            words = self._words[start : start + _AT_ONCE]
             vectors = self._encode(spell(words, self._pieces, self._lexicon))
             smalls = [word.lower() for word in words]
             known = [self._lexicon.get(small, 0) for small in smalls]
@@ -99,18 +98,15 @@ class WordModel:
 
     def _encode(self, spellings: Spellings) -> np.ndarray:
         title, lower = spellings.title_pieces, spellings.lower_pieces
-        pieces, count = self._table[title], np.count_nonzero(title, axis=1)
-        x = np.hstack(
-            [
-                pieces[:, 0],
-                pieces[np.arange(len(title)), count - 1],
-                pieces.sum(1) / np.sqrt(count)[:, None],
-                self._table[lower].sum(1) / np.sqrt(np.count_nonzero(lower, axis=1))[:, None],
-                spellings.features,
-            ]
-        )
+        last = title[np.arange(len(title)), np.count_nonzero(title, axis=1) - 1]
+        ends = self._table[title[:, 0]], self._table[last]
+        x = np.hstack([*ends, self._pooled(title), self._pooled(lower), spellings.features])
         hidden = np.maximum(exact_product(x, self._layers[0][0]) + self._layers[0][1], 0)
         return exact_product(hidden, self._layers[1][0]) + self._layers[1][1]
+
+    def _pooled(self, pieces: np.ndarray) -> np.ndarray:
+        counts = np.count_nonzero(pieces, axis=1).astype(np.float32)
+        return self._table.take(pieces.T, axis=0).sum(axis=0) / np.sqrt(counts)[:, None]
 
 
 def _put(store: np.ndarray, start: int, rows: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from lakesift.detect.networks.exact import exact_product
+from lakesift.detect.text.arrays import numbered
 from lakesift.models.bundle import Bundle, array_bytes, json_bytes
 
 WINDOWS, DOCUMENTS = "windows", "documents"  # the two folders of a bundle
@@ -19,8 +20,9 @@ class Vocabulary:
 
     def look_up(self, terms: np.ndarray) -> np.ndarray:
         """Each term's column, or -1."""
-        columns = np.minimum(np.searchsorted(self.terms, terms), len(self.terms) - 1)
-        return np.where(self.terms[columns] == terms, columns, -1)
+        firsts, rows = numbered(terms)
+        columns = np.minimum(np.searchsorted(self.terms, terms[firsts]), len(self.terms) - 1)
+        return np.where(self.terms[columns] == terms[firsts], columns, -1)[rows]
 
     def count(self, terms: np.ndarray, rows: np.ndarray, height: int) -> csr_matrix:
         """Term counts, given the row that each token belongs to."""

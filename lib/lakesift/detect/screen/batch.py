@@ -28,6 +28,7 @@ from lakesift.detect.screen.features import (
 from lakesift.detect.screen.machine import discount_machine_text
 from lakesift.detect.select.candidate_reasons import candidate_reasons
 from lakesift.detect.select.candidates import Candidate
+from lakesift.detect.text.arrays import code_points
 from lakesift.detect.text.language import CLOSE_RELATIVES, Stretch, language_stretches
 from lakesift.detect.text.passages import passage_starts
 from lakesift.models.labels import MARK_COLUMNS
@@ -179,7 +180,7 @@ class _Lines:
     """From offsets in a reading's text to the lines of the pieces' documents."""
 
     def __init__(self, reading: Reading, pieces: Sequence[TextChunk]) -> None:
-        characters = np.frombuffer(reading.text.encode("utf-32-le", "replace"), np.uint32)
+        characters = code_points(reading.text)
         self._reading, self._breaks = reading, np.flatnonzero(characters == ord("\n"))
         self._numbers = np.concatenate([piece.lines for piece in pieces])
         own_first = np.cumsum([0, *(len(piece.lines) for piece in pieces[:-1])])

@@ -28,6 +28,7 @@ ABSENT = -9.0  # the logit of a label that a model does not have
 _MARK_OF_TAG = {tag: CUE_WIDTH + index for index, tag in enumerate(IDENTIFYING_TAGS)}
 NAME_MARK = _MARK_OF_TAG["name"]
 IDENTITY_MARKS = slice(CUE_WIDTH, None)
+_WIDTH_STEP = 8  # tokens; passages of about one length are taken together
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +101,10 @@ class PassageFeatures:
             text = blanked(text, spans)
             words = self._words.read(text)
         is_word = words.kinds[words.index] & word_kinds.WORD > 0
-        passages = np.searchsorted(starts, words.starts, "right") - 1
+        sizes = np.diff(np.searchsorted(words.starts, starts), append=len(words.starts))
+        passages = np.repeat(np.arange(len(starts)), sizes)
         marks = np.zeros((len(starts), CUE_WIDTH + len(IDENTIFYING_TAGS)), np.float32)
-        if len(passages):
-            firsts = np.flatnonzero(np.concatenate([[True], passages[1:] != passages[:-1]]))
-            cues = np.maximum.reduceat(words.cues.take(words.index, axis=0), firsts)
-            marks[passages[firsts], :CUE_WIDTH] = cues
+        marks[sizes > 0, :CUE_WIDTH] = _strongest_cues(words, sizes[sizes > 0])
         rows, passages = words.index[is_word], passages[is_word]
         worded = np.bincount(passages, minlength=len(starts)) > 0
         terms = words.terms[rows]
@@ -157,6 +156,17 @@ class PassageFeatures:
         named = zip(clear.starts.tolist(), clear.ends.tolist(), strict=True)
         found = (match[:2] for match in matches if match.tag in _MARK_OF_TAG)
         return self.finder.allowed_spans(text, chain(named, found))
+
+
+def _strongest_cues(words: Words, sizes: np.ndarray) -> np.ndarray:
+    """For each run of so many tokens. It is `np.maximum.reduceat`, which is slow across rows."""
+    firsts, strongest = np.cumsum(sizes) - sizes, np.empty((len(sizes), CUE_WIDTH), np.float32)
+    widths = -(-sizes // _WIDTH_STEP) * _WIDTH_STEP
+    for width in np.unique(widths).tolist():
+        runs = np.flatnonzero(widths == width)
+        places = firsts[runs] + np.minimum(np.arange(width)[:, None], sizes[runs] - 1)
+        strongest[runs] = words.cues.take(words.index[places], axis=0).max(axis=0)
+    return strongest
 
 
 def window_logits(net: TfidfNet, reading: Reading) -> np.ndarray:

@@ -4,14 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-# A hyphenated word is one token, and so is a path, an address or a dotted name from code.
-# The look-ahead only saves time.
-_TOKEN = re.compile(r"(\w+(?:(?=[-./@\\])(?:-\w+|[./@\\]{1,2}[a-z0]\w*){0,12}|)|[^ \t])")
+from lakesift.detect.text.arrays import code_points, numbered, slices_of
+
+_WORD, _SMALL, _HYPHEN, _JOINS, _SPACE = (1 << bit for bit in range(5))
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
+_TABLED = 0x2200  # Europe's scripts and punctuation
 _NOT_A_WORD = re.compile(r"[0_./@\\]")
 _LONGEST = 48
 CAPITALISED_CODE = "A00"  # stands in for "B52", "Sheet1" and their like
@@ -34,11 +36,59 @@ class Spellings:
     features: np.ndarray
 
 
-def tokenise(text: str) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Tokens, with every digit as 0, and where each starts and ends."""
-    parts = _TOKEN.split(text.encode("utf-8", "replace").translate(_ZEROED).decode())
-    edges = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
-    return parts[1::2], edges[:-1:2], edges[1::2]
+class Tokens(NamedTuple):
+    distinct: list[str]  # with every digit as 0
+    rows: np.ndarray  # which of them each token is
+    starts: np.ndarray
+    ends: np.ndarray
+
+    def spelt(self, first: int = 0, end: int | None = None) -> list[str]:
+        return [self.distinct[row] for row in self.rows[first:end].tolist()]
+
+
+def tokenise(text: str) -> Tokens:
+    """A hyphenated word is one token, and so is a path, an address or a dotted name from code."""
+    text = text.encode("utf-8", "replace").translate(_ZEROED).decode()
+    codes = code_points(text)
+    sorts = np.concatenate([_MARGIN, _sorts(codes), _MARGIN])
+    word, small, hyphen, joins = (sorts & sort > 0 for sort in (_WORD, _SMALL, _HYPHEN, _JOINS))
+    joined = word[:-2] & (hyphen[1:-1] & word[2:] | joins[1:-1] & small[2:])
+    doubled = word[:-3] & joins[1:-2] & joins[2:-1] & small[3:]
+    word[1:-1] |= joined
+    word[1:-2] |= doubled
+    word[2:-1] |= doubled
+    shown, goes_on = sorts[1:-1] != _SPACE, word[:-1] & word[1:]
+    starts = np.flatnonzero(shown & ~goes_on[:-1])
+    ends = np.flatnonzero(shown & ~goes_on[1:]) + 1
+    bounds = np.concatenate([[0], np.cumsum(ends - starts)])
+    firsts, rows = numbered(slices_of(codes.compress(shown), bounds))
+    distinct = [
+        text[a:b] for a, b in zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)
+    ]
+    return Tokens(distinct, rows, starts, ends)
+
+
+def _sort_of(code: int) -> int:
+    character = chr(code)
+    if character.isalnum() or character == "_":
+        return _WORD | _SMALL * (character == "0" or "a" <= character <= "z")
+    return (
+        _HYPHEN * (character == "-")
+        | _JOINS * (character in "./@\\")
+        | _SPACE * (character in " \t")
+    )
+
+
+_SORTS = np.fromiter(map(_sort_of, range(_TABLED)), np.uint8)
+_MARGIN = np.array([_SPACE], np.uint8)
+
+
+def _sorts(codes: np.ndarray) -> np.ndarray:
+    sorts = _SORTS.take(codes, mode="clip")
+    if len(rare := np.flatnonzero(codes >= _TABLED)):
+        distinct, rows = np.unique(codes[rare], return_inverse=True)
+        sorts[rare] = np.fromiter(map(_sort_of, distinct.tolist()), np.uint8)[rows]
+    return sorts
 
 
 def stand_in(token: str) -> str:

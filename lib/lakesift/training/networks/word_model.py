@@ -113,7 +113,8 @@ def train_word_model(
 
 
 def _tokens(example: Example, vocabulary: dict[str, int], rng: random.Random) -> _Tokens:
-    found, starts, ends = tokenise(example.text)
+    tokens = tokenise(example.text)
+    found, starts, ends = tokens.spelt(), tokens.starts, tokens.ends
     is_name = np.full(len(found), np.nan if example.names is None else 0.0, np.float32)
     for start, end in example.names or ():
         is_name[(starts < end) & (ends > start)] = 1

@@ -1,0 +1,22 @@
+"""Text as arrays, for work that would take too long character by character."""
+
+import numpy as np
+import pyarrow as pa
+
+
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+
+
+def slices_of(values: np.ndarray, bounds: np.ndarray) -> pa.Array:
+    """The values from each bound to the next, as Arrow's byte strings and without a copy."""
+    offsets = bounds.astype(np.int64) * values.itemsize
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(values)]
+    return pa.Array.from_buffers(pa.large_binary(), len(bounds) - 1, buffers)
+
+
+def numbered(values: pa.Array | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct value first stands, in order, and which of those each value is."""
+    encoded = (values if isinstance(values, pa.Array) else pa.array(values)).dictionary_encode()
+    index = encoded.indices.to_numpy().astype(np.intp)
+    return np.searchsorted(np.maximum.accumulate(index), np.arange(len(encoded.dictionary))), index
