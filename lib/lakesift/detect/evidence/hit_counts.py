@@ -1,10 +1,12 @@
 """Counts a document's hits, in memory that does not grow with the document."""
 
+from array import array
 from bisect import insort
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from pyroaring import BitMap64
 
 from lakesift.detect.decide.verdict import Finding
 
@@ -56,7 +58,7 @@ class Hits:
 class HitCounts:
     limit: int  # findings kept for each source
     hits: dict[HitKind, Hits] = field(default_factory=dict)
-    _lines: set[int] = field(default_factory=set)
+    _lines: BitMap64 = field(default_factory=BitMap64)
     _earlier_lines: int = 0
 
     def add(self, source: HitKind, place: Place, score: float, first: int, last: int) -> None:
@@ -64,7 +66,7 @@ class HitCounts:
         hits = self.hits.get(source) or self.hits.setdefault(source, Hits())
         if score >= LIKELY:
             hits.count += 1
-            self._lines.update(range(first, last + 1))
+            self._lines.add_range(first, last + 1)
             if place.position is not None:
                 hits.columns[place.section, place.position] = place.header
         score, strongest = round(score, 3), hits.strongest
@@ -76,17 +78,25 @@ class HitCounts:
 
     def add_cells(self, source: HitKind, place: Place, score: float, lines: np.ndarray) -> None:
         """A column's hits, all with one score. Only the first few can be among the strongest."""
-        for line in lines[: self.limit].tolist():
+        first = lines[: self.limit].tolist()
+        strongest = self.hits[source].strongest if source in self.hits else ()
+        is_full = len(strongest) == self.limit
+        if first and is_full and (-round(score, 3), min(first)) >= rank_of(strongest[-1]):
+            del first[1:]
+        for line in first:
             self.add(source, place, score, line, line)
-        if score >= LIKELY and len(rest := lines[self.limit :]):
+        if score >= LIKELY and len(rest := lines[len(first) :]):
             self.hits[source].count += len(rest)
-            self._lines.update(rest.tolist())
+            if (np.diff(rest) == 1).all():
+                self._lines.add_range(int(rest[0]), int(rest[-1]) + 1)
+            else:
+                self._lines.update(array("Q", rest.astype(np.uint64).tobytes()))
 
     def end_block(self) -> None:
         """Later blocks have other lines, so in a long document a count of these will do."""
         if len(self._lines) > _EXACT_LINES:
             self._earlier_lines += len(self._lines)
-            self._lines = set()
+            self._lines = BitMap64()
 
     @property
     def flagged_lines(self) -> int:
@@ -94,4 +104,4 @@ class HitCounts:
 
     def copy(self) -> "HitCounts":
         hits = {s: Hits(h.count, list(h.strongest), dict(h.columns)) for s, h in self.hits.items()}
-        return HitCounts(self.limit, hits, set(self._lines), self._earlier_lines)
+        return HitCounts(self.limit, hits, self._lines.copy(), self._earlier_lines)

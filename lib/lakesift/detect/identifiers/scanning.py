@@ -101,6 +101,14 @@ class Scanner:
         for match in self._regex.finditer(data):
             yield match.span()
 
+    def reach(self, data: bytes, start: int) -> int:
+        """The end of the match that begins at `start`, or `start` if there is none."""
+        return match.end() if (match := self._regex.match(data, start)) else start
+
+    def next_start(self, data: bytes, start: int) -> int:
+        """Where the next match begins, or the data's length if there is none."""
+        return match.start() if (match := self._regex.search(data, start)) else len(data)
+
     def occurs(self, data: bytes, start: int = 0, end: int | None = None) -> bool:
         return self._anywhere.Match(data[start:end]) is not None
 
