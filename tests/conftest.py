@@ -50,7 +50,7 @@ def spark():
     """The session that lakesift would start itself, with the S3 jars too.
 
     Take this fixture and call `lakesift.scan` in the test's process: it finds the session. A scan
-    from the command line starts a JVM of its own, at many times the cost, so mark that `extended`.
+    with `--master` starts a JVM of its own, at many times the cost, so mark that `extended`.
     Put all cases into one lake and scan it once, in a fixture with `scope="module"`. A test that
     only reads results needs no Spark: see `support.small_lake` and `support.audited`.
     """
@@ -61,6 +61,12 @@ def spark():
     settings = Settings(spark={"master": "local[2]", "conf": FOR_TINY_TABLES})
     with spark_session(settings, extra_jars=[s3_jars()]) as session:
         yield session
+
+
+@pytest.fixture
+def sparing_spark(spark, monkeypatch):
+    """Scans do without the session where they can, as if they would have to start it."""
+    monkeypatch.setattr("lakesift.spark.preparation.starts_locally", lambda *_: True)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""`lakesift scan` in a process of its own, with the Spark that it starts."""
+"""`lakesift scan` in a process of its own, with or without a Spark that it starts."""
 
 import json
 import os
@@ -58,11 +58,12 @@ def readable_bytes(file):
     return file.read_bytes()
 
 
-def test_no_planted_value_reaches_the_results_or_the_logs(tmp_path):
+@pytest.mark.parametrize("log_level", [None, "INFO"], ids=["without Spark", "with Spark"])
+def test_no_planted_value_reaches_the_results_or_the_logs(tmp_path, log_level):
     lake, out, scratch = plant(tmp_path / "lake"), tmp_path / "out", tmp_path / "scratch"
     scratch.mkdir()
     settings = {
-        "spark": {"log_level": "INFO"},
+        "spark": {"log_level": log_level},
         "detection": {
             "word_lists": [{"kind": "project", "words": ["Zanzibarite"]}],
             "patterns": [{"kind": "badge", "regex": "QX7-BADGE-[0-9]+"}],
@@ -78,7 +79,7 @@ def test_no_planted_value_reaches_the_results_or_the_logs(tmp_path):
     run = json.loads(done.stdout)
     assert (done.returncode, list(run), run["run_id"]) == (3, RUNS.names, "night-1")
     assert "--fail-on sensitive is tripped" in done.stderr
-    assert " INFO " in done.stderr
+    assert (" INFO " in done.stderr, "Starting Spark" in done.stderr) == (bool(log_level),) * 2
     assert run["tag_counts"]["online-id"] >= 9
 
     places = {"the output": (done.stdout + done.stderr).encode()}
@@ -95,6 +96,7 @@ def test_a_terminal_shows_a_bar_and_a_summary_and_none_of_sparks_noise(tmp_path,
     environment = os.environ | {"AWS_ENDPOINT_URL": bucket.proxy.endpoint, "TERM": "xterm"}
     ours, theirs = pty.openpty()
     command = [*LAKESIFT, "scan", lake, "--out", bucket.url("out"), "--fail-on", "unread"]
+    command += ["--master", "local[*]"]
     shown = b""
     with running(command, os.ttyname(theirs), env=environment) as process:
         while (waiting := select.select([ours], [], [], 0.2)[0]) or process.poll() is None:
@@ -115,7 +117,8 @@ def test_a_dry_run_on_jars_from_a_folder(tmp_path):
     lake = write_lake(tmp_path / "lake", {"a.txt": "12345", "README": "1"})
     assert lakesift("doctor", "--copy-jars", tmp_path / "jars").returncode == 0
     offline = {"LAKESIFT_JARS": tmp_path / "jars", "LAKESIFT_CACHE": tmp_path / "cache"}
-    done = lakesift("scan", lake, "--out", tmp_path / "out", "--dry-run", env=offline)
+    command = ("scan", lake, "--out", tmp_path / "out", "--dry-run", "--master", "local[1]")
+    done = lakesift(*command, env=offline)
     assert re.search(r"read 2 files.*\.txt +1 +5 B\n\(none\) +1 +1 B", done.stdout, re.DOTALL)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["jars", "lake"]
 
@@ -131,15 +134,18 @@ def test_an_unknown_master_makes_no_table(tmp_path):
 
 
 @pytest.mark.extended
-def test_a_rerun_starts_spark_only_if_it_has_work(tmp_path):
+def test_a_small_scan_starts_spark_only_if_it_is_asked_for_and_has_work(tmp_path):
     lake = write_lake(tmp_path / "lake", {"a": CLEAN, "b": SENSITIVE})
 
-    def scan():
-        done = lakesift("scan", lake, "--out", tmp_path / "out", "--json", "--fail-on", "sensitive")
+    def scan(*more):
+        command = ("scan", lake, "--out", tmp_path / "out", "--json", "--fail-on", "sensitive")
+        done = lakesift(*command, *more)
         run = json.loads(done.stdout)
         return "Starting Spark" in done.stderr, run["state"], run["files_scanned"], done.returncode
 
-    assert scan() == (True, "succeeded", 2, 3)
-    assert scan() == (False, "succeeded", 0, 3)
+    assert scan() == (False, "succeeded", 2, 3)
+    assert scan("--master", "local[1]") == (False, "succeeded", 0, 3)
     (lake / "b").write_text(CLEAN)
-    assert scan() == (True, "succeeded", 1, 0)
+    assert scan("--master", "local[1]") == (True, "succeeded", 1, 0)
+    (lake / "a").write_text(SENSITIVE)
+    assert scan() == (False, "succeeded", 1, 3)

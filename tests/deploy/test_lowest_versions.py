@@ -37,16 +37,17 @@ def verdicts(rows):
     return {name: (row["status"], row["tier"], row["tags"]) for name, row in rows.items()}
 
 
-def test_a_scan_a_rerun_and_a_report_agree_with_the_tested_versions(tmp_path):
+@pytest.mark.parametrize("first, second", [("", "--master=local[*]"), ("--master=local[*]", "")])
+def test_a_scan_a_rerun_and_a_report_agree_with_the_tested_versions(tmp_path, first, second):
     lake, out = shutil.copytree(ROOT / "examples/lake", tmp_path / "lake"), tmp_path / "out"
     for name in ("changed.txt", "gone.txt"):
         (lake / name).write_text("Nothing of note.")
     assert "--dry-run" in lowest("scan", "--help")
-    lowest("scan", lake, "--out", out)
+    lowest("scan", lake, "--out", out, *first.split())
 
     (lake / "changed.txt").write_text(SENSITIVE)
     (lake / "gone.txt").unlink()
-    rerun = json.loads(lowest("scan", lake, "--out", out, "--json"))
+    rerun = json.loads(lowest("scan", lake, "--out", out, "--json", *second.split()))
     assert (rerun["state"], rerun["files_scanned"], rerun["files_removed"]) == ("succeeded", 1, 1)
     expected = by_name([row.as_dict() for row in check(lake, Settings())], lake)
     assert verdicts(documents(out, lake)) == verdicts(expected)

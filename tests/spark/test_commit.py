@@ -1,14 +1,18 @@
 """What a new row does to an earlier one. All cases go through one MERGE."""
 
 import os
+import random
 import time
+from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
+from deltalake import Field
 
+from lakesift import LakesiftError
 from lakesift.results.tables.schema import DOCUMENTS
-from lakesift.spark.work import work_folder
-from lakesift.spark.writing import commit, maintenance
+from lakesift.spark.work import RESTATED, work_folder
+from lakesift.spark.writing import commit, driver_commit, maintenance
 from support.lakes import results_at
 
 TAGS = {None: [], "non_personal": [], "personal": ["name"], "sensitive": ["name", "health"]}
@@ -107,27 +111,110 @@ CASES = {
 }
 
 
-def table(side, label):
+def any_rows(chance):
+    def one():
+        status = chance.choice(["ok", "ok", "ok", "partial", "corrupt", "changed", "pending"])
+        return row(
+            chance.choice([*TAGS]),
+            status,
+            status != "ok" and chance.random() < 0.3,
+            chance.choice(["v1", "v2", "v3"]),
+            kept_version=chance.choice([None, None, "v1"]),
+            content_hash=chance.choice([None, "h", "i"]),
+            previous_tier=chance.choice([*TAGS]),
+            reviewed_tier=chance.choice([*TAGS]),
+            reviewed_columns=chance.choice([None, [{"name": "a", "tags": ["name"]}]]),
+        )
+
+    return {
+        member: one() for member in ["", *chance.sample(["a", "a!/b", "c"], chance.randrange(3))]
+    }
+
+
+DRAWN = {f"drawn {n}": [any_rows(random.Random(2 * n + s)) for s in (0, 1)] for n in range(300)}
+ALL = CASES | DRAWN | {"new": ({}, ARCHIVE)}
+HELD = SimpleNamespace(check=lambda: None)  # a lease
+
+
+def table(side, label, cases=ALL):
     rows = [
         {"path": case, "member": member, "row_type": "member" if member else "file"}
         | {"tags": TAGS[values["tier"]], "model_version": label, "run_id": label}
         | {"tier_changed_run_id": label, "content_hash": "h" if values["status"] == "ok" else None}
         | values
-        for case, sides in CASES.items()
-        for member, values in sides[side].items()
+        for case in cases
+        for member, values in ALL[case][side].items()
     ]
     return pa.Table.from_pylist(rows, DOCUMENTS)
 
 
-@pytest.fixture(scope="module")
-def merged(spark, tmp_path_factory):
-    results = results_at(tmp_path_factory.mktemp("merge"))
+def with_old_rows(folder):
+    results = results_at(folder)
     results.create_tables({})
     results.write("documents", table(0, "old"), "append")
+    return results
+
+
+def by_case(results):
+    found = {case: {} for case in ALL}
+    for stored in results.read("documents").to_pylist():
+        assert found[stored["path"]].setdefault(stored["member"], stored) is stored
+    return found
+
+
+@pytest.fixture(scope="module")
+def merged(spark, tmp_path_factory):
+    results = with_old_rows(tmp_path_factory.mktemp("merge"))
     with work_folder(results) as work:
         commit.merge_rows(spark, work, [work.put("rows", table(1, "new"))], unread_members=True)
-    rows = results.read("documents").to_pylist()
-    return {case: {row["member"]: row for row in rows if row["path"] == case} for case in CASES}
+    return by_case(results)
+
+
+def test_what_the_driver_takes_on_it_merges_as_spark_does(merged, tmp_path):
+    results = with_old_rows(tmp_path)
+    before = by_case(results)
+    taken = [
+        case
+        for case in ALL
+        if not driver_commit._may_keep_anything(
+            {(case, member): stored for member, stored in before[case].items()},
+            table(1, "new", [case]),
+        )
+    ]
+    assert {"new", "members come and go", "new version, lasting failure"} < {*taken}
+    assert len(taken) > len(ALL) / 3
+    with work_folder(results) as work:
+        assert not driver_commit.merge_rows(work, [work.put("rows", table(1, "new"))], HELD)
+        assert driver_commit.merge_rows(work, [work.put("rows", table(1, "new", taken))], HELD)
+    assert by_case(results) == before | {case: merged[case] for case in taken}
+
+
+def test_the_driver_restates_as_spark_does(spark, tmp_path):
+    changes = [
+        {"path": "untouched", "is_gone": False, "dataset": "d", "file_state": "dead"},
+        {"path": "passing failure", "is_gone": True},
+    ]
+    both = [with_old_rows(tmp_path / name) for name in ("spark", "driver")]
+    with work_folder(both[0]) as work, work_folder(both[1]) as own:
+        parts = [[w.put("changes", pa.Table.from_pylist(changes, RESTATED))] for w in (work, own)]
+        commit.restate_files(spark, work, parts[0])
+        assert driver_commit.restate_files(own, parts[1], HELD)
+    assert by_case(both[1]) == by_case(both[0])
+    assert not by_case(both[1])["passing failure"]
+
+
+def test_the_driver_overwrites_neither_a_users_column_nor_a_commit_that_came_between(tmp_path):
+    results = with_old_rows(tmp_path)
+    overtaken = SimpleNamespace(
+        check=lambda: results.table("documents").alter.add_columns(Field("note", "string"))
+    )
+    before = by_case(results)
+    with work_folder(results) as work:
+        parts = [work.put("rows", table(1, "new", ["a full read wins"]))]
+        with pytest.raises(LakesiftError, match="Cannot write the table"):
+            driver_commit.merge_rows(work, parts, overtaken)
+        assert not driver_commit.merge_rows(work, parts, HELD)
+    assert by_case(results) == before
 
 
 @pytest.mark.parametrize("case", CASES)

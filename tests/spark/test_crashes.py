@@ -52,13 +52,14 @@ def assert_whole(bucket, out):
     assert not list(results.store.files(results.path("_lakesift", "work")))
 
 
+@pytest.mark.parametrize("master", [None, "local[*]"], ids=["without Spark", "with Spark"])
 @pytest.mark.parametrize(
     ("sent", "on_s3"), [(signal.SIGKILL, True), (signal.SIGINT, False)], ids=["kill", "ctrl-c"]
 )
-def test_the_same_command_carries_on(moto_bucket, tmp_path, sent, on_s3):
+def test_the_same_command_carries_on(moto_bucket, tmp_path, sent, on_s3, master):
     bucket = moto_bucket
     out = bucket.url("out") if on_s3 else tmp_path / "out"
-    command = command_for(bucket, out, tmp_path, run={"batch_files": 2})
+    command = command_for(bucket, out, tmp_path, run={"batch_files": 2}, spark={"master": master})
     gate = bucket.proxy.hold("GET .*/in/late-")
     with running([*LAKESIFT, *command], env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
         wait_for(gate.reached.is_set, "the second batch", process)

@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 
@@ -12,7 +13,7 @@ from lakesift.results.tables.reviews import Review, append_reviews
 from lakesift.results.tables.runs import read_runs
 from lakesift.spark.planning.preview import preview
 from lakesift.spark.progress import Progress
-from lakesift.spark.writing import commit
+from lakesift.spark.writing import commit, driver_commit
 from support.lakes import (
     CLEAN,
     PERSONAL,
@@ -25,8 +26,14 @@ from support.lakes import (
     zipped,
 )
 
-pytestmark = pytest.mark.usefixtures("spark")
 THREE = {"clean.txt": CLEAN, "letter.txt": PERSONAL, "note.txt": SENSITIVE}
+
+
+@pytest.fixture(
+    autouse=True, params=["spark", pytest.param("sparing_spark", marks=pytest.mark.extended)]
+)
+def either_way(request, spark):
+    request.getfixturevalue(request.param)
 
 
 def scan(sources, out, **settings):
@@ -196,14 +203,15 @@ def test_a_scan_that_loses_its_lease_commits_no_more_and_the_next_one_finishes(
     tmp_path, monkeypatch
 ):
     lake, out = write_lake(tmp_path / "lake", THREE), tmp_path / "out"
-    append = commit.append_rows
 
-    def append_and_be_replaced(*arguments):
-        append(*arguments)
+    def and_be_replaced(write, *arguments):
+        done = write(*arguments)
         write_lake(out, {"_lakesift/lock/0000000002": '{"released": true}'})
+        return done
 
     with monkeypatch.context() as patch, pytest.raises(LakesiftError, match="lost its lock"):
-        patch.setattr(commit, "append_rows", append_and_be_replaced)
+        for module, name in ((commit, "append_rows"), (driver_commit, "merge_rows")):
+            patch.setattr(module, name, partial(and_be_replaced, getattr(module, name)))
         scan(lake, out, run={"batch_files": 1})
     assert len(documents(out, lake)) == 1
 

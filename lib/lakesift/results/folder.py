@@ -113,7 +113,7 @@ class Results:
         mode: Literal["append", "overwrite"],
         right_after: DeltaTable | None = None,
     ) -> None:
-        """For the small tables. Spark writes `documents`.
+        """For the small tables.
 
         With `right_after`, it fails unless it is the very next commit after that version.
         """
@@ -196,6 +196,13 @@ class Results:
 
     def _options(self) -> dict[str, str] | None:
         return self.store.table_options(self.root)
+
+
+def is_as_created(table: DeltaTable, name: TableName) -> bool:
+    """Whether nobody has given it a column, partition or feature that `store_file` would ignore."""
+    stored, own = (pa.struct(pa.schema(s)) for s in (table.schema().to_arrow(), SCHEMAS[name]))
+    is_plain = table.protocol().min_writer_version <= 2 and not table.metadata().partition_columns
+    return is_plain and _field_count(stored) == _field_count(own)
 
 
 def _add_new_columns(

@@ -18,6 +18,10 @@ NEEDS_DELTA = (
     "spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension and "
     "spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog."
 )
+WORKER_DIED = (
+    "A Python worker kept dying, most likely for lack of memory. Give each core more, or use "
+    "fewer cores."
+)
 _SHARED_STORAGE = "The driver and all workers must reach the same storage under the same path."
 # What a failure's text holds -> what it means. The first that matches is used.
 _KNOWN = {
@@ -41,8 +45,7 @@ _KNOWN = {
     "Log in again, or check the role or the credential_process, and run the command again.",
     r"with Object Lock parameters": "The bucket's Object Lock needs a checksum with each write. "
     "Use Spark 4.1 or later, and allow s3:GetBucketObjectLockConfiguration.",
-    r"Python worker exited unexpectedly": "A Python worker kept dying, most likely for lack of "
-    "memory. Give each core more, or use fewer cores.",
+    r"Python worker exited unexpectedly": WORKER_DIED,
     r"Could not parse Master URL|Master must either be": "Spark does not know that master. Give "
     "one such as local[4], spark://host:7077 or yarn.",
     r"All masters are unresponsive|stopped SparkContext|SparkContext was shut down": "Spark has "

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 import pyarrow as pa
-from pyspark.sql import SparkSession
 
 from lakesift.audit.auditor import Auditor, assemble, collect_garbage_rarely
 from lakesift.audit.reading import unopened
@@ -21,7 +20,7 @@ from lakesift.models.bundle import Bundle, load_bundle
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.settings import Settings
 from lakesift.spark.work import Work
-from lakesift.spark.workers import context_of
+from lakesift.spark.workers import Workers, context_of
 from lakesift.storage.records import Entry
 from lakesift.storage.space import using_scratch
 from lakesift.vocabulary import FULLY_READ
@@ -75,9 +74,9 @@ class Receipt:
 
 @contextmanager
 def shared_bundle(
-    spark: SparkSession, bundle: Bundle, location: str | None
+    spark: Workers, bundle: Bundle, location: str | None
 ) -> Iterator[Callable[[], Bundle]]:
-    """How a worker gets the bundle. Spark Connect has no broadcast, so there it loads its own."""
+    """How a worker gets the bundle. Only classic Spark has a broadcast; else it loads its own."""
     context = context_of(spark)
     if context is None:
         yield partial(load_bundle, location)

@@ -30,8 +30,9 @@ from lakesift.spark.judging import (
     kept_auditor,
     store_rows,
 )
+from lakesift.spark.local_workers import LocalWorkers
 from lakesift.spark.nlp_model import Spelling, load_annotator, logits_of, with_scores
-from lakesift.spark.workers import context_of, fit_thread_pools, on_workers
+from lakesift.spark.workers import Workers, context_of, fit_thread_pools, on_workers
 from lakesift.storage.records import Entry
 
 _ENCRYPTION = "spark.io.encryption.enabled"
@@ -59,9 +60,10 @@ def uses_spark_nlp(settings: Settings, bundle: Bundle) -> bool:
     return settings.engine == "spark-nlp" and settings.depth != "fast" and GRAPH in bundle
 
 
-def packet_judge(spark: SparkSession, settings: Settings, bundle: Bundle) -> Judge:
+def packet_judge(spark: Workers, settings: Settings, bundle: Bundle) -> Judge:
     """How the chosen engine reads and judges packets, and stores their rows in a subfolder."""
     if uses_spark_nlp(settings, bundle):
+        assert not isinstance(spark, LocalWorkers), "this engine never does without Spark"
         _require_encrypted_shuffle(spark)
         return partial(_judge, spark, load_annotator(spark, bundle))
     return lambda job, folder, names: on_workers(spark, partial(judge_packet, job, folder), names)

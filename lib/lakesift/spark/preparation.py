@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 
 from pyspark.sql import SparkSession
 
@@ -17,6 +17,7 @@ from lakesift.results.tables.runs import new_run_id
 from lakesift.settings import Settings
 from lakesift.spark.nlp import NLP_CONF, uses_spark_nlp
 from lakesift.spark.nlp_model import nlp_jars
+from lakesift.spark.on_demand import SparkOnDemand
 from lakesift.spark.planning.listing import Listing
 from lakesift.spark.planning.packing import ScanPlan
 from lakesift.spark.progress import Progress
@@ -51,16 +52,16 @@ class Prepared:
         return sorted(source.path for source in self.scope.sources)
 
     @contextmanager
-    def spark_on_demand(self, progress: Progress) -> Iterator[Callable[[], SparkSession]]:
-        with ExitStack() as stack:
-
-            @cache
-            def spark() -> SparkSession:
-                progress.stage("Starting Spark")
-                return stack.enter_context(self.session)
-
+    def spark_on_demand(self, progress: Progress) -> Iterator[SparkOnDemand]:
+        own = self.settings.spark
+        is_asked_for = own.master or own.conf or own.log_level
+        is_optional = self.starts_locally and not (
+            is_asked_for or uses_spark_nlp(self.settings, self.bundle)
+        )
+        spark = SparkOnDemand(self.session, is_optional, partial(progress.stage, "Starting Spark"))
+        with spark.stack:
             # Where it is sure to be needed, a session that cannot start should leave no tables.
-            if not (self.starts_locally and self.results.exists("documents")):
+            if not (is_optional or (self.starts_locally and self.results.exists("documents"))):
                 spark()
             yield spark
 

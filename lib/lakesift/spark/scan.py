@@ -1,6 +1,6 @@
 """The scan: list, plan, read and judge in batches, commit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -25,6 +25,8 @@ from lakesift.settings import Settings
 from lakesift.spark.failures import spark_errors
 from lakesift.spark.judging import Receipt, ScanTask, shared_bundle
 from lakesift.spark.nlp import packet_judge
+from lakesift.spark.on_demand import SparkOnDemand
+from lakesift.spark.planning.driver_plan import plan_on_driver
 from lakesift.spark.planning.listing import list_sources
 from lakesift.spark.planning.packing import ScanPlan
 from lakesift.spark.planning.plan import make_plan
@@ -34,8 +36,8 @@ from lakesift.spark.planning.unchanged import all_unchanged
 from lakesift.spark.preparation import Prepared, prepare
 from lakesift.spark.progress import Progress, watching
 from lakesift.spark.work import Work, work_folder
-from lakesift.spark.workers import slots
-from lakesift.spark.writing import commit
+from lakesift.spark.workers import Workers, slots
+from lakesift.spark.writing import commit, driver_commit
 from lakesift.spark.writing.inventory import refresh_inventory
 from lakesift.spark.writing.maintenance import prepare_tables, tidy_tables
 from lakesift.spark.writing.teams import changed_teams
@@ -52,8 +54,9 @@ def scan(
     """Scan folders or S3 prefixes, and bring the Delta tables under `out` up to date.
 
     `spark`, or else the active session, is used as it is and left running; it needs Delta Lake.
-    Without either, Spark is started and stopped again. Raises UsageError for wrong arguments or
-    settings, and LakesiftError if the run fails. Unreadable files are results, not failures.
+    Without either, Spark is started and stopped again, unless the run is too small to need it.
+    Raises UsageError for wrong arguments or settings, and LakesiftError if the run fails.
+    Unreadable files are results, not failures.
     """
     return run_scan(sources, out, settings, spark, Progress())
 
@@ -79,7 +82,7 @@ class _Scan:
     def __init__(
         self,
         run: Prepared,
-        spark: Callable[[], SparkSession],
+        spark: SparkOnDemand,
         work: Work,
         lease: Lease,
         progress: Progress,
@@ -110,7 +113,10 @@ class _Scan:
             known = KnownTables.load(self._run.results)
             plan, versions = self._plan(known)
             self._copy(plan.copies_of_stored)  # before the object's next version replaces its row
-            pending = self._read(plan) if plan.packets else 0
+            pending = 0
+            if plan.packets:
+                with self._spark.workers_for(sum(p.cost for p in plan.packets)) as workers:
+                    pending = self._read(plan, workers)
             self._progress.stage("Updating the tables")
             self._copy(plan.copies_of_due)
             self._restate(plan)
@@ -138,11 +144,13 @@ class _Scan:
         earlier = tables_under(known, run.scope)
         same_tables = earlier == metadata_versions(listing.tables, run.scope)
         may_be_done = listing.by_driver and same_tables and not self._options.full
-        if may_be_done and all_unchanged(work, run.scope, listing, version, run.settings.rules):
-            plan = ScanPlan()
-        else:
-            spark = self._spark_for(f"Planning for {listing.files:,} files")
-            plan = make_plan(spark, work, run.scope, listing, run.settings, version)
+        asked = (work, run.scope, listing, run.settings, version)
+        plan = plan_on_driver(*asked) if self._spark.is_spared else None
+        if plan is None:
+            if may_be_done and all_unchanged(work, run.scope, listing, version, run.settings.rules):
+                plan = ScanPlan()
+            else:
+                plan = make_plan(self._spark_for(f"Planning for {listing.files:,} files"), *asked)
         self._update(
             listing_complete=listing.complete,
             files_listed=listing.files,
@@ -164,9 +172,9 @@ class _Scan:
         self._progress.stage(stage)
         return spark
 
-    def _read(self, plan: ScanPlan) -> int:
+    def _read(self, plan: ScanPlan, spark: Workers) -> int:
         """Reads, judges and commits batch by batch. Returns how many files were left pending."""
-        run, spark, work = self._run, self._spark(), self._work
+        run, work = self._run, self._work
         judge = packet_judge(spark, run.settings, run.bundle)
         schedule, pending, number = BatchScheduler(plan.packets, self._options), 0, 0
         show = partial(self._show, plan)
@@ -202,12 +210,15 @@ class _Scan:
         parts = [part for receipt in receipts for part in receipt.parts]
         if any(receipt.refused for receipt in receipts):
             confirm_access(self._run.scope, self._run.results.stores)
+        if self._spark.is_spared and driver_commit.merge_rows(self._work, parts, self._lease):
+            return
+        spark = self._spark()
         self._lease.check()
         if all(packet.need == Need.NEW for packet in batch):
-            commit.append_rows(self._spark(), self._work, parts)
+            commit.append_rows(spark, self._work, parts)
         else:
             unread_members = any(receipt.unread_members for receipt in receipts)
-            commit.merge_rows(self._spark(), self._work, parts, unread_members)
+            commit.merge_rows(spark, self._work, parts, unread_members)
 
     def _show(self, plan: ScanPlan, files: int, size: int) -> None:
         # A task that ran twice is counted twice until its batch ends.
@@ -221,9 +232,12 @@ class _Scan:
             commit.copy_rows(self._spark(), self._work, parts, self._run.run_id)
 
     def _restate(self, plan: ScanPlan) -> None:
-        if plan.restated_parts:
-            self._lease.check()
-            commit.restate_files(self._spark(), self._work, plan.restated_parts)
+        if parts := plan.restated_parts:
+            work, lease = self._work, self._lease
+            if not (self._spark.is_spared and driver_commit.restate_files(work, parts, lease)):
+                spark = self._spark()
+                lease.check()
+                commit.restate_files(spark, work, parts)
             self._update(files_removed=plan.vanished_files.total())
 
     def _assign_teams(self) -> None:

@@ -3,6 +3,7 @@
 import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -13,14 +14,16 @@ from pyspark.sql import functions as F
 
 from lakesift.plugins import GROUPS
 from lakesift.spark.failures import quoting_nothing
+from lakesift.spark.local_workers import LocalWorkers
 from lakesift.versions import require_versions, versions
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
+Workers = SparkSession | LocalWorkers
 
 
 def on_workers(
-    spark: SparkSession, function: Callable[[Argument], Result], arguments: Sequence[Argument]
+    spark: Workers, function: Callable[[Argument], Result], arguments: Sequence[Argument]
 ) -> list[Result]:
     """Calls a function in one task for each argument, starting them in order.
 
@@ -28,15 +31,19 @@ def on_workers(
     twice, and then keeps one result.
     """
 
+    def call(index: int) -> bytes:
+        fit_thread_pools()
+        with quoting_nothing():
+            return pickle.dumps(function(arguments[index]))
+
     def run(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
         require_versions(of_driver)
-        fit_thread_pools()
         for frame in frames:
             for index in frame["id"]:
-                with quoting_nothing():
-                    result = pickle.dumps(function(arguments[index]))
-                yield pd.DataFrame({"result": [result]})
+                yield pd.DataFrame({"result": [call(index)]})
 
+    if isinstance(spark, LocalWorkers):
+        return [*map(pickle.loads, spark.run([partial(call, n) for n in range(len(arguments))]))]
     if not arguments:
         return []
     of_driver = versions(*GROUPS)
@@ -53,8 +60,10 @@ def fit_thread_pools() -> None:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
 
-def context_of(spark: SparkSession) -> Any:
-    """The SparkContext, or None over Spark Connect."""
+def context_of(spark: Workers) -> Any:
+    """The SparkContext, or None over Spark Connect and without Spark."""
+    if isinstance(spark, LocalWorkers):
+        return None
     try:
         return spark.sparkContext
     except (NotImplementedError, AttributeError):
@@ -70,8 +79,10 @@ def is_local_master(master: str) -> bool:
     return master.partition("[")[0] == "local"
 
 
-def slots(spark: SparkSession) -> int:
+def slots(spark: Workers) -> int:
     """How many tasks can run at once, as of now."""
+    if isinstance(spark, LocalWorkers):
+        return spark.slots
     if (context := context_of(spark)) is not None:
         return context.defaultParallelism
     partitions = spark.range(100_000).select(F.spark_partition_id().alias("number"))

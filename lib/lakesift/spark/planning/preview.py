@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pyspark.sql import SparkSession
 
 from lakesift.settings import Settings
+from lakesift.spark.planning.driver_plan import plan_on_driver
 from lakesift.spark.planning.listing import list_sources
 from lakesift.spark.planning.plan import make_plan
 from lakesift.spark.preparation import prepare
@@ -47,15 +48,16 @@ def preview(
     """Opens only tables' metadata, takes no lock and changes no table."""
     run = prepare(sources, out, settings, spark, progress)
     absent = paths.absent_folders(run.results.path("_lakesift", "preview"))
-    progress.stage("Starting Spark")
     try:
-        with run.session as session, work_folder(run.results, preview=True) as work:
+        with (
+            run.spark_on_demand(progress) as session,
+            work_folder(run.results, preview=True) as work,
+        ):
             progress.stage("Listing")
-            listing = list_sources(lambda: session, work, run.scope, run.points)
-            _, version = run.versions(lambda: session)
-            plan = make_plan(
-                session, work, run.scope, listing, run.settings, version, opens_files=False
-            )
+            listing = list_sources(session, work, run.scope, run.points)
+            asked = (work, run.scope, listing, run.settings, run.versions(session)[1])
+            plan = plan_on_driver(*asked, opens_files=False) if session.is_spared else None
+            plan = plan or make_plan(session(), *asked, opens_files=False)
     finally:
         for folder in absent:
             with suppress(OSError):

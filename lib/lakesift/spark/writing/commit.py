@@ -1,7 +1,8 @@
 """Writes to `documents`. Each function is one Delta commit, from files in the work folder."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
@@ -72,10 +73,35 @@ _WHEN_KEPT = {name: f"new.{name}" for name in _ABOUT_THE_ATTEMPT} | {
     "model_version": "if(new.retryable, old.model_version, new.model_version)",
     "table_view": "if(new.retryable, old.table_view, new.table_view)",
 }
-_WHEN_REPLACED = {name: f"new.{name}" for name in DOCUMENTS.names} | {
-    "previous_tier": "if(old.tier <=> new.tier, old.previous_tier, old.tier)",
-    "tier_changed_run_id": "if(old.tier <=> new.tier, old.tier_changed_run_id, new.run_id)",
-    **{n: f"if(old.content_hash = new.content_hash, old.{n}, NULL)" for n in REVIEWED_COLUMNS},
+
+
+class Inheritance(NamedTuple):
+    """A column that passes from a row to the one that replaces it, while another stays the same."""
+
+    while_same: str
+    null_is_same: bool = False
+    otherwise: tuple[str, str] | None = None  # `old` or `new`, and the column to take
+
+    def sql(self, name: str) -> str:
+        same = f"old.{self.while_same} {'<=>' if self.null_is_same else '='} new.{self.while_same}"
+        return f"if({same}, old.{name}, {'.'.join(self.otherwise or ['NULL'])})"
+
+    def value(self, name: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Any:
+        if old[self.while_same] == new[self.while_same] and (
+            self.null_is_same or old[self.while_same] is not None
+        ):
+            return old[name]
+        return self.otherwise and {"old": old, "new": new}[self.otherwise[0]][self.otherwise[1]]
+
+
+INHERITED = {
+    "previous_tier": Inheritance("tier", True, ("old", "tier")),
+    "tier_changed_run_id": Inheritance("tier", True, ("new", "run_id")),
+    **dict.fromkeys(REVIEWED_COLUMNS, Inheritance("content_hash")),
+}
+_WHEN_REPLACED = {
+    name: INHERITED[name].sql(name) if name in INHERITED else f"new.{name}"
+    for name in DOCUMENTS.names
 }
 
 
