@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
+from lakesift.audit.copies import JudgedOnce, Opened
+from lakesift.audit.originals import Originals
 from lakesift.audit.reading import Read, ScreenedDocument, failed_detection, finish_all, read_file
 from lakesift.audit.rows import Judged, Row, rows_of
 from lakesift.detect.cascade import Cascade
@@ -49,13 +51,29 @@ class Auditor:
     def close(self) -> None:
         self._resources.close()
 
-    def audit(self, entries: Iterable[Entry]) -> Iterator[list[Row]]:
-        """For each entry, in order: its own row, then its members'."""
-        judged = self.judge(self.screen(entries))
-        return assemble(judged, self.detector.model_version, self.detector.rule_book)
+    def audit(
+        self, entries: Iterable[Entry], originals: Originals | None = None
+    ) -> Iterator[list[Row]]:
+        """For each entry, in order: its own row, then its members'.
+
+        Copies are judged once in a call, or in all calls that share `originals`.
+        """
+        version, book = self.detector.model_version, self.detector.rule_book
+        stores = Stores(self._settings.s3)
+
+        def rows(files: Iterable[Opened]) -> Iterator[list[Row]]:
+            return assemble(self.judge(self._screen(files, stores)), version, book)
+
+        return JudgedOnce(entries, rows, originals or Originals(version, book), stores).rows()
 
     def screen(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, ScreenedDocument]]:
-        for batch in _batches(self._read(entries)):
+        stores = Stores(self._settings.s3)
+        return self._screen(stores.openers(entries), stores)
+
+    def _screen(
+        self, files: Iterable[Opened], stores: Stores
+    ) -> Iterator[tuple[Entry, ScreenedDocument]]:
+        for batch in _batches(self._read(files, stores)):
             documents = finish_all([read for _, read in batch])
             yield from zip((entry for entry, _ in batch), documents, strict=True)
 
@@ -66,12 +84,11 @@ class Auditor:
             for cascade, alike in groupby(batch, lambda own: self.detector.for_file(own[0].path)):
                 yield from self._judge_batch(cascade, list(alike))
 
-    def _read(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, Read]]:
-        stores = Stores(self._settings.s3)
+    def _read(self, opened: Iterable[Opened], stores: Stores) -> Iterator[tuple[Entry, Read]]:
         lake = Lake(stores, self._settings.follow_symlinks)
         files = (
             (e, opener if e.kind == "file" else None, name_of(e.path), e.size_bytes or 0)
-            for e, opener in stores.openers(entries)
+            for e, opener in opened
         )
         for entry, events in self._extractor.read_each(files):
             cascade = self.detector.for_file(entry.path)

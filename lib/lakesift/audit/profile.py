@@ -8,8 +8,8 @@ from typing import Any
 from lakesift.audit.people import DistinctValues, people_among
 from lakesift.detect.decide.verdict import Verdict
 
-_COMPRESSED = ("gz", "bz2", "xz", "zst", "lz4", "snappy")
-_ARCHIVES = (*_COMPRESSED, "zip", "7z", "tar")
+COMPRESSED = ("gz", "bz2", "xz", "zst", "lz4", "snappy")
+_ARCHIVES = (*COMPRESSED, "zip", "7z", "tar")
 
 
 @dataclass(slots=True)
@@ -113,7 +113,7 @@ def is_archive(format_name: str | None) -> bool:
 
 def section_prefix(archive_format: str | None, member: str) -> str:
     """How the sections of this member start in its archive's profile."""
-    return "" if archive_format in _COMPRESSED else f"{member}!/"
+    return "" if archive_format in COMPRESSED else f"{member}!/"
 
 
 def profile_of_archive(
@@ -122,7 +122,7 @@ def profile_of_archive(
     """The tables in an archive are its sections. A compressed table is just that table."""
     if not members or not is_archive(format_name):
         return None
-    if format_name in _COMPRESSED:
+    if format_name in COMPRESSED:
         return replace(members[0][1], columns=[replace(c) for c in members[0][1].columns])
     columns = [
         replace(

@@ -23,6 +23,7 @@ _ALWAYS_TABLES = (
     *("xlsx", "xlsb", "xls", "ods", "sqlite", "sql"),
 )
 _TABLES_IF_REPEATED = ("json", "xml")  # else a settings file would be a table of one row
+TABLE_FORMATS = (*_ALWAYS_TABLES, *_TABLES_IF_REPEATED)
 _MOST_COLUMNS = 10_000
 _MOST_SKETCHES = 4
 _FEW_ROWS = 100

@@ -104,13 +104,13 @@ def _verified(end: End, entry: Entry, store: Store) -> End:
     except ReadError as error:
         if error.status == "changed" or end.status in FULLY_READ:
             return End("", error.status, end.format, error.detail, error.retryable)
-    if end.format == "sqlite" and end.status == "ok" and _has_log(entry, store):
+    if end.format == "sqlite" and end.status == "ok" and has_log(entry, store):
         detail = "Its latest changes lie in its -wal file, which has a row of its own."
         return replace(end, status="partial", detail=detail, retryable=True)
     return end
 
 
-def _has_log(database: Entry, store: Store) -> bool:
+def has_log(database: Entry, store: Store) -> bool:
     try:
         found = store.find(f"{database.path}-wal")
     except CredentialsError:

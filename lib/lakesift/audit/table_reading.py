@@ -1,14 +1,15 @@
 """Hands a document's blocks to its screen as its table shows them, and profiles them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from pyroaring import BitMap64
 
 from lakesift.audit.logical import LogicalTable, visible_part
 from lakesift.audit.profile import FileProfile
-from lakesift.audit.profiling import TableProfiler
+from lakesift.audit.profiling import TABLE_FORMATS, TableProfiler
 from lakesift.detect.cascade import Cascade, Screen
 from lakesift.detect.tables.headers import Headers
+from lakesift.extract.hints import EMBEDDED_NAME
 from lakesift.extract.records import Block, End, TableBlock
 from lakesift.lakehouse.bookkeeping import BOOKKEEPING
 from lakesift.lakehouse.hudi_log import DELETED_KEYS
@@ -61,7 +62,9 @@ class TableReading:
         profiler.feed(block, live, self._screen.section_name(block.section) or "", visible, hits)
 
     def profiled(self, end: End) -> End:
-        is_embedded = self._member.rpartition("!/")[2].startswith("embedded-")
+        if self._profiler or end.format in TABLE_FORMATS:
+            end = replace(end, has_tables=True)
+        is_embedded = EMBEDDED_NAME.search(self._member)
         is_empty_part = self._view and not self._member
         if self._is_metadata or is_embedded or not (self._profiler or is_empty_part):
             return end

@@ -82,6 +82,7 @@ class End:
     content_hash: str | None = None
     ocr_pages: int = 0
     partial_for_members: bool = False  # set when their statuses are folded in
+    has_tables: bool = False  # set once it is screened: then its place in a dataset counts
 
 
 Event = Begin | TextBlock | TableBlock | End

@@ -77,8 +77,8 @@ def _fetched(store: "S3Store", entry: Entry) -> Opener:
     try:
         return partial(io.BytesIO, store.content(entry))
     except ReadError as error:
-        return partial(_fail, error)
+        return partial(fail_with, error)
 
 
-def _fail(error: ReadError) -> NoReturn:
+def fail_with(error: ReadError) -> NoReturn:
     raise error

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Literal
 
+from lakesift.extract.hints import CONFIGURATION_NAME, LOG_NAME
 from lakesift.extract.texts.code import is_code, is_sentence, sample_lines
 
 MachineKind = Literal["code", "log", "configuration"]
@@ -33,14 +34,10 @@ _TRACE = re.compile(
     r'at [\w.$<>/]+ ?\(|File ".*", line \d|Traceback \(|Caused by: |\.\.\. \d+ more'
 )
 _SPEAKER = re.compile(r"[ -]*(?:<[^>]{1,30}>|[^:=]{1,30}:) ")
-_LOG_NAME = re.compile(r"\.(?:log|out|err)(?:\.\d+)?$|(?:^|/)(?:syslog|stdout|stderr)$", re.I)
 _NUMBER_OR_PATH = re.compile(r"\d|\w/\w")
 _COMMAND = re.compile(r"[a-z][a-z+-]{2,30}")  # with no colon, which would make it a speaker
 _FEWEST_PRINTED_LINES = 30
 
-_CONFIGURATION_NAME = re.compile(
-    r"\.(?:conf|cfg|cnf|config|ini|toml|properties|env|ya?ml|service|lock|mod)$|/\.\w+rc$", re.I
-)
 _SETTING = re.compile(
     r"(?:export |- )?[\w.\"/@-]+ ?=|(?:- )?[a-z_][\w./-]*:(?: |$)|\[\[?[\w .:\"/-]+\]\]?$|---$"
     r"|[a-z_]+\s.*[;{]$|[\]}],?$"
@@ -82,7 +79,7 @@ def _is_entry(line: str) -> bool:
 
 def _is_output(lines: list[str], name: str) -> bool:
     """What a build or an installer prints has no times, but says the same few things."""
-    if _LOG_NAME.search(name):
+    if LOG_NAME.search(name):
         printed = sum(bool(_NUMBER_OR_PATH.search(line)) for line in lines)
         if 2 * printed > len(lines) and sum(map(is_sentence, lines)) <= 0.25 * len(lines):
             return True
@@ -96,7 +93,7 @@ def _is_output(lines: list[str], name: str) -> bool:
 def _is_configuration(lines: list[str], name: str) -> bool:
     own = [line for line in lines if not line.startswith(COMMENT_MARKS)]
     commented = len(lines) - len(own) >= max(5, len(own))
-    if not (commented or _CONFIGURATION_NAME.search(name)):
+    if not (commented or CONFIGURATION_NAME.search(name)):
         settings = sum(bool(_SETTING.match(line)) for line in own)
         if settings < max(3, 0.5 * len(own)):
             return False

@@ -10,10 +10,10 @@ from typing import IO, Any
 from lakesift.extract.archives import tar
 from lakesift.extract.archives.streams import stream_of
 from lakesift.extract.document import Document
+from lakesift.extract.hints import inner_name
 from lakesift.extract.sniff import sniff_magic
 from lakesift.extract.source import ByteSource
 
-_EXTENSIONS = ("gz", "gzip", "bz2", "xz", "zst", "zstd", "lz4", "sz", "snappy")
 _SNAPPY_START = b"\xff\x06\0\0sNaPpY"
 
 
@@ -43,7 +43,7 @@ def read(document: Document) -> None:
     elif source.error and not source.head:
         raise source.error
     else:
-        document.member(_inner_name(document.name), stream_of(_chunks(source)))
+        document.member(inner_name(document.name), stream_of(_chunks(source)))
 
 
 def _chunks(source: ByteSource) -> Iterator[bytes]:
@@ -102,9 +102,3 @@ def _snappy_frames(stream: IO[bytes]) -> Iterator[bytes]:
     while header := stream.read(4):
         frame = header + stream.read(int.from_bytes(header[1:], "little"))
         yield bytes(cramjam.snappy.decompress(_SNAPPY_START + frame))
-
-
-def _inner_name(name: str) -> str:
-    base = name.rpartition("/")[2]
-    stem, _, extension = base.rpartition(".")
-    return stem if stem and extension.lower() in _EXTENSIONS else base

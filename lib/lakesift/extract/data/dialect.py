@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from lakesift.extract.hints import TABLE_NAME
 from lakesift.extract.tables.header import SAMPLE_ROWS, find_top, is_form
 from lakesift.extract.tables.labels import is_label, is_value
 from lakesift.extract.texts.code import is_code
 
 _SEPARATORS = "\t;,|\x01\x1f"
 _RARE_SEPARATORS = ":~^ "  # only where the name or a clear header says that this is a table
-_EXTENSIONS = (".csv", ".tsv", ".tab", ".psv")
 _EVEN_WITHOUT_HEADER = 0.9  # the share of rows that must have the usual width
 WIDE_ROW = 500  # cells
 _COLUMN_NAME = re.compile(r"[^\W\d][\w .:/#%()?-]{0,80}")
@@ -47,7 +47,7 @@ def is_csv(start: str, name: str) -> bool:
     """Code that is aligned with tabs, or lists constants, can be as even as a table."""
     if find_dialect(start, name) is None:
         return False
-    return name.lower().endswith(_EXTENSIONS) or not is_code(start)
+    return bool(TABLE_NAME.search(name)) or not is_code(start)
 
 
 @lru_cache(maxsize=1)  # the reader asks what the sniffer has just asked
@@ -55,7 +55,7 @@ def find_dialect(start: str, name: str) -> Dialect | None:
     """The name only lowers the bar: a table under another name is still found."""
     if hint := _EXCEL_HINT.match(start):
         return Dialect(hint[1]) if hint[1] not in '"\0' else None
-    named = name.lower().endswith(_EXTENSIONS)
+    named = bool(TABLE_NAME.search(name))
     if wide := _wide_dialect(start, named):
         return wide
     if "\n" not in start.strip() or _LOG_LINE.match(start):

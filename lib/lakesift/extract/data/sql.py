@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import blob_text, without_long_files
+from lakesift.extract.hints import SQL_NAME
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.tables.rows import write_rows
 
@@ -39,8 +40,8 @@ Row = list[str | None]
 def is_dump(start: str, name: str) -> bool:
     begins = r"\s*(--|/\*|#|\\|(SET|USE|BEGIN|START|PRAGMA|DROP|CREATE|INSERT|COPY|LOCK)\s)"
     statement = r"^(CREATE TABLE|INSERT (IGNORE |INTO )|COPY \S+ .*FROM stdin)"
-    return bool(re.match(begins, start, re.I)) and (
-        bool(re.search(statement, start, re.I | re.M)) or name.lower().endswith(".sql")
+    return bool(re.match(begins, start, re.I)) and bool(
+        re.search(statement, start, re.I | re.M) or SQL_NAME.search(name)
     )
 
 

@@ -8,12 +8,8 @@ hides nothing. Every pattern runs in linear time: what opens and is never closed
 import re
 from collections.abc import Iterator
 
-_EXTENSIONS = re.compile(
-    r"\.(?:py[iwx]?|go|[cm]?[jt]sx?|[ch](?:c|h|pp|xx)?|cs|java|kts?|scala|groovy|gradle|rs|rb|p[lm]"
-    r"|php|swift|mm?|dart|lua|r|jl|(?:ba|z|k)?sh|ps1|bat|sql|hql|vbs?|bas|s?css|tf|proto|s|asm|hs"
-    r"|exs?|erl|clj|el|f90|sas|tcl|cmake|mk)$|(?:^|/)(?:make|docker|jenkins)file$",
-    re.I,
-)
+from lakesift.extract.hints import CODE_NAME
+
 _DIRECTIVE = r"(?:include|define|undef|ifn?def|if|elif|else|endif|pragma|import)\b"
 _QUOTED = re.compile(
     r"(?=[\"'`/#<({;%!=R-])(?:"  # the look-ahead only saves time
@@ -93,7 +89,7 @@ def is_sentence(line: str) -> bool:
 
 def is_code(text: str, name: str = "") -> bool:
     """The name only lowers the bar: prose that is called `notes.py` is still prose."""
-    named = text.startswith("#!") or bool(_EXTENSIONS.search(name))
+    named = text.startswith("#!") or bool(CODE_NAME.search(name))
     if not named and not _has_statement(text):
         return False
     bare = _QUOTED.sub(_placeholder, text)

@@ -4,6 +4,7 @@ import re
 
 from lakesift.errors import ReadError
 from lakesift.extract.document import Document
+from lakesift.extract.hints import YAML_NAME
 from lakesift.extract.lines import blocks_of_lines
 
 _YAML_START = re.compile(r"%YAML|---\n|(#.*\n|\n)*(- )?[a-z_][\w.-]*:[ \n]")
@@ -16,7 +17,7 @@ def read(document: Document) -> None:
 
 
 def is_yaml(start: str, name: str) -> bool:
-    if name.lower().endswith((".yaml", ".yml")):
+    if YAML_NAME.search(name):
         return bool(_YAML_LINE.match(start))
     if not _YAML_START.match(start[:2000]) or "\n" not in start.strip():
         return False
