@@ -41,6 +41,8 @@ detection:
 limits:
   # Any file or member.
   #file_mb: 102400
+  # From this size, Parquet, ORC, CSV, JSON Lines and plain text are read in parts.
+  #split_mb: 64
   # What is not streamed: documents, pictures, a mail, HTML, notebooks, a file in a cell.
   #document_mb: 2048
   # One temporary copy, of a database or of a member that needs random access.

@@ -2,18 +2,23 @@
 
 import gc
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
 from lakesift.audit.copies import JudgedOnce, Opened
+from lakesift.audit.joining import joined
 from lakesift.audit.originals import Originals
+from lakesift.audit.parts import Pieces, screen_parts
 from lakesift.audit.reading import Read, ScreenedDocument, failed_detection, finish_all, read_file
 from lakesift.audit.rows import Judged, Row, rows_of
 from lakesift.detect.cascade import Cascade
 from lakesift.detect.rule_book import RuleBook
+from lakesift.errors import ReadError
+from lakesift.extract.parts.choosing import part_count
+from lakesift.extract.parts.records import Share
 from lakesift.extract.sandbox.extractor import Extractor
 from lakesift.extract.version import extraction_fingerprint
 from lakesift.lakehouse.lake import Lake
@@ -38,6 +43,8 @@ class Auditor:
     def __init__(self, bundle: Bundle, settings: Settings, context: str | None = None) -> None:
         """`context` is the extraction fingerprint, where another machine has to agree on it."""
         self.detector = Cascade(bundle, settings, context or extraction_fingerprint(settings))
+        # What other tasks have read of a big file.
+        self.kept: Callable[[Entry], Pieces] = lambda _: Pieces()
         self._settings = settings
         self._resources = ExitStack()
         self._extractor = self._resources.enter_context(Extractor(settings))
@@ -84,16 +91,45 @@ class Auditor:
             for cascade, alike in groupby(batch, lambda own: self.detector.for_file(own[0].path)):
                 yield from self._judge_batch(cascade, list(alike))
 
+    def screen_share(self, entry: Entry, share: Share, stores: Stores) -> Pieces:
+        """Some parts of a big file, for `kept` to give back."""
+        store, lake = stores.of(entry.path), Lake(stores, self._settings.follow_symlinks)
+        file = store.opener(entry), name_of(entry.path), entry.size_bytes
+        events = self._extractor.read_share(*file, share)
+        pieces = screen_parts(entry, events, self.detector.for_file(entry.path), lake)
+        try:
+            store.verify(entry)
+        except ReadError:
+            return Pieces()
+        return pieces
+
     def _read(self, opened: Iterable[Opened], stores: Stores) -> Iterator[tuple[Entry, Read]]:
         lake = Lake(stores, self._settings.follow_symlinks)
         files = (
-            (e, opener if e.kind == "file" else None, name_of(e.path), e.size_bytes or 0)
+            (e, opener if self._parts(e) == 1 else None, name_of(e.path), e.size_bytes or 0)
             for e, opener in opened
         )
         for entry, events in self._extractor.read_each(files):
-            cascade = self.detector.for_file(entry.path)
-            for read in read_file(entry, events, stores.of(entry.path), cascade, lake):
+            store, cascade = stores.of(entry.path), self.detector.for_file(entry.path)
+            reads = []
+            if self._parts(entry) > 1 and not (reads := self._read_in_parts(entry, stores)):
+                file = store.opener(entry), name_of(entry.path), entry.size_bytes
+                events = self._extractor.read(*file)
+            for read in reads or read_file(entry, events, store, cascade, lake):
                 yield entry, read
+
+    def _parts(self, entry: Entry) -> int:
+        return part_count(entry.size_bytes, self._settings) if entry.kind == "file" else 0
+
+    def _read_in_parts(self, entry: Entry, stores: Stores) -> list[Read]:
+        """Nothing if they cannot stand for the file."""
+        pieces, among = self.kept(entry), self._parts(entry)
+        everything = Share(tuple(range(among)), among, hashes=True)
+        if share := pieces.lacking(everything):
+            pieces.add(self.screen_share(entry, share, stores))
+        if pieces.needs_one_piece or pieces.lacking(everything):
+            return []
+        return joined(entry, pieces, stores.of(entry.path))
 
     def _judge_batch(
         self, cascade: Cascade, batch: list[tuple[Entry, ScreenedDocument]]

@@ -24,7 +24,7 @@ _ALWAYS_TABLES = (
 )
 _TABLES_IF_REPEATED = ("json", "xml")  # else a settings file would be a table of one row
 TABLE_FORMATS = (*_ALWAYS_TABLES, *_TABLES_IF_REPEATED)
-_MOST_COLUMNS = 10_000
+MOST_COLUMNS = 10_000
 _MOST_SKETCHES = 4
 _FEW_ROWS = 100
 _KEY_NAME = re.compile(r"(?i)(?:id|key|no|nr|number|nummer)\Z")
@@ -73,6 +73,12 @@ class TableProfiler:
         if self.secret and len(visible.columns[0]):
             self._count(columns, visible, self.secret)
 
+    def forget_rows(self) -> None:
+        """Those so far are another part's. What they showed of the columns stays."""
+        self.profile.rows = self.profile.deleted_rows = 0
+        for watched in self._columns.values():
+            watched.profile.filled = 0
+
     def finish(self, format_name: str | None) -> FileProfile | None:
         """None for a document that is no table, whatever tables it shows."""
         is_repeated = self.is_part or self.profile.rows > 1
@@ -98,7 +104,7 @@ class TableProfiler:
                 watched = _Watched(profile)
                 if GENERATED_NAME.match(header):
                     self.profile.problem = _NAMELESS
-                if len(self._columns) < _MOST_COLUMNS:
+                if len(self._columns) < MOST_COLUMNS:
                     self._columns[key] = watched
             columns.append(watched)
         return columns

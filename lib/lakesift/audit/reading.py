@@ -42,6 +42,7 @@ class Read:
     end: End
     depth: int = 0
     content: _OpenDocument | None = None
+    screened: Screened | None = None  # in place of that, if it was read in parts
 
     @property
     def passages_held(self) -> int:
@@ -66,7 +67,7 @@ def read_file(
             stack.append(_OpenDocument(screen, tables))
         elif isinstance(event, End):
             ended = stack.pop()
-            end = event if stack else _verified(event, entry, store)
+            end = event if stack else verified(event, entry, store)
             if ended.tables.visible:
                 yield Read(End(VISIBLE_PART, "ok"), 1, replace(ended, screen=ended.tables.visible))
             yield Read(ended.tables.profiled(end), len(stack), ended)
@@ -98,7 +99,7 @@ def failed_detection(end: End, fault: Exception) -> End:
     return replace(end, status="partial", detail=detail, retryable=isinstance(fault, MemoryError))
 
 
-def _verified(end: End, entry: Entry, store: Store) -> End:
+def verified(end: End, entry: Entry, store: Store) -> End:
     try:
         store.verify(entry)
     except ReadError as error:
@@ -123,7 +124,7 @@ def has_log(database: Entry, store: Store) -> bool:
 def _finish(read: Read) -> ScreenedDocument:
     end, content, screened = read.end, read.content, None
     if content is None or not (content.has_content or end.status in FULLY_READ):
-        return ScreenedDocument(end, read.depth)
+        return ScreenedDocument(end, read.depth, read.screened)
     try:
         content.screen.catch_up()
     except Exception as fault:

@@ -1,6 +1,8 @@
 """Hands a document's blocks to its screen as its table shows them, and profiles them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import partial
 
 from pyroaring import BitMap64
 
@@ -9,6 +11,7 @@ from lakesift.audit.profile import FileProfile
 from lakesift.audit.profiling import TABLE_FORMATS, TableProfiler
 from lakesift.detect.cascade import Cascade, Screen
 from lakesift.detect.tables.headers import Headers
+from lakesift.detect.tables.records import ColumnHit
 from lakesift.extract.hints import EMBEDDED_NAME
 from lakesift.extract.records import Block, End, TableBlock
 from lakesift.lakehouse.bookkeeping import BOOKKEEPING
@@ -47,18 +50,29 @@ class TableReading:
             if self.visible:
                 self.visible.feed(block)
             return
+        self._feed_table(block, Screen.feed)
+
+    def prime(self, block: TableBlock, next_line: int) -> None:
+        """For a later part of a big file: its first rows tell of its columns, and do not count."""
+        self._feed_table(block, partial(Screen.prime, next_line=next_line))
+        if self._profiler:
+            self._profiler.forget_rows()
+
+    def _feed_table(
+        self, block: TableBlock, feed: Callable[[Screen, TableBlock], list[ColumnHit]]
+    ) -> None:
         block, live = self._logical.shown(block, bool(self._member))
         if self._is_metadata:
             block = visible_part(
                 block, [not BOOKKEEPING.fullmatch(n) for n in block.names], _NO_ROWS
             )
-        hits = self._screen.feed(block)
+        hits = feed(self._screen, block)
         if self._is_metadata or block.section == DELETED_KEYS:
             return
         profiler, visible = self._profiler or self._begin(all(live)), block
         if self.visible:
             visible = visible_part(block, live, self._deleted)
-            hits = self.visible.feed(visible) if len(visible.columns[0]) else []
+            hits = feed(self.visible, visible) if len(visible.columns[0]) else []
         profiler.feed(block, live, self._screen.section_name(block.section) or "", visible, hits)
 
     def profiled(self, end: End) -> End:

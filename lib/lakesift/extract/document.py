@@ -23,6 +23,7 @@ from lakesift.extract.encoding import (
 from lakesift.extract.failures import explain, explain_storage, failure_of_the_run
 from lakesift.extract.limits import MB, Budget, past_limit
 from lakesift.extract.lines import blocks_of_lines, clean
+from lakesift.extract.parts.records import Part
 from lakesift.extract.records import Declared, Event, TableBlock, TextBlock
 from lakesift.extract.registry import Format
 from lakesift.extract.source import HEAD_BYTES, ByteSource
@@ -91,6 +92,7 @@ class Document:
         self.format: str | None = None  # a reader may refine it
         self.encoding = "utf-8"
         self.line = 1  # the number that the next line or row gets
+        self.part = Part()  # which of its row groups or stripes are to be read
         self.ocr_pages = 0
         self.anything_read = False
         self.gap: ReadError | None = None

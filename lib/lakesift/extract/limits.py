@@ -29,11 +29,12 @@ def past_limit(limits: Limits, name: str) -> ReadError:
 class Budget:
     """Shared by a file and all of its members, at every depth."""
 
-    def __init__(self, limits: Limits, file_size: int) -> None:
+    def __init__(self, limits: Limits, file_size: int, parts: int = 1) -> None:
         by_ratio = max(_FREE_EXPANSION, limits.expansion_ratio * file_size)
         self._bytes_left, self._setting = min(
             (limits.expanded_mb * MB, "expanded_mb"), (by_ratio, "expansion_ratio")
         )
+        self._bytes_left /= parts
         self._members_left = limits.members
         self._limits = limits
 

@@ -26,7 +26,9 @@ class ByteSource(io.RawIOBase):
         random_access: bool,
         on_read: Callable[[int], None],
         explain: Callable[[BaseException], ReadError],
+        observe: Callable[[memoryview], None] | None = None,
     ) -> None:
+        """`observe` takes the digest's place: it is shown each byte once, and in order."""
         self.size = size
         self.error: ReadError | None = None
         self._file = file
@@ -36,6 +38,7 @@ class ByteSource(io.RawIOBase):
         self._on_read = on_read
         self._explain = explain
         self._digest = hashlib.sha256()
+        self._observe = observe or self._digest.update
         self._hashed = 0
         self._ended = False  # every byte has gone through the digest
         self._position = 0
@@ -100,7 +103,7 @@ class ByteSource(io.RawIOBase):
             return b""
         self._file_position = position + len(data)
         if position <= self._hashed < self._file_position:
-            self._digest.update(memoryview(data)[self._hashed - position :])
+            self._observe(memoryview(data)[self._hashed - position :])
             self._hashed = self._file_position
         elif not data and position == self._hashed:
             self._ended, self.size = True, self._hashed

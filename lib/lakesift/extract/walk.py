@@ -21,7 +21,13 @@ Opener = Callable[[], IO[bytes]]
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f\ud800-\udfff]")
 
 
-def read_file(job: ReadContext, opener: Opener, name: str, size: int | None) -> End:
+def read_file(
+    job: ReadContext,
+    opener: Opener,
+    name: str,
+    size: int | None,
+    read: Callable[[Document], End] | None = None,
+) -> End:
     """Emit all that lies between the file's Begin and its End, and return the End."""
     end, anything_read = End("", "ok", size_bytes=size), False
     try:
@@ -34,7 +40,7 @@ def read_file(job: ReadContext, opener: Opener, name: str, size: int | None) -> 
                 file, size, random_access=True, on_read=on_read, explain=job.explain_storage
             )
             document = Document(job, source, name, "")
-            end = _read(document)
+            end = (read or _read)(document)
             anything_read = document.anything_read
     except Exception as error:
         return failed(end, job.explain_storage(error), anything_read)

@@ -13,6 +13,8 @@ class Limits(Section):
 
     file_mb: float = Field(default=102_400, gt=0)
     """Any file or member."""
+    split_mb: float = Field(default=64, gt=0)
+    """From this size, Parquet, ORC, CSV, JSON Lines and plain text are read in parts."""
     document_mb: float = Field(default=2_048, gt=0)
     """What is not streamed: documents, pictures, a mail, HTML, notebooks, a file in a cell."""
     scratch_mb: float = Field(default=20_480, gt=0)

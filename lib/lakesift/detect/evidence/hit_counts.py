@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import insort
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -97,6 +97,19 @@ class HitCounts:
         if len(self._lines) > _EXACT_LINES:
             self._earlier_lines += len(self._lines)
             self._lines = BitMap64()
+
+    def add_part(self, part: "HitCounts", shift: int = 0) -> None:
+        """The hits of other lines, whose numbers are `shift` too low."""
+        self._earlier_lines += part.flagged_lines
+        for source, more in part.hits.items():
+            hits = self.hits.setdefault(source, Hits())
+            hits.count += more.count
+            hits.columns |= more.columns
+            shifted = (
+                replace(f, line_start=f.line_start + shift, line_end=f.line_end + shift)
+                for f in more.strongest
+            )
+            hits.strongest = sorted([*hits.strongest, *shifted], key=rank_of)[: self.limit]
 
     @property
     def flagged_lines(self) -> int:

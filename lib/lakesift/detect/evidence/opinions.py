@@ -55,6 +55,9 @@ def gather(
             tally.add(_NAME_SOURCES[judge], candidate.place, next(name_scores), first, last)
 
     topics, strengths = scores[:, TOPIC_COLUMNS], np.zeros((len(documents), len(TOPICS)))
+    for own, screened in zip(strengths, documents, strict=True):
+        for topic, strength in screened.topics:
+            own[TOPICS.index(topic)] += strength
     np.add.at(strengths, owners, np.where(topics >= LIKELY, topics, 0))
     return [
         Evidence(tally, {topic: s for topic, s in zip(TOPICS, own, strict=True) if s})

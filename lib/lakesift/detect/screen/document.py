@@ -46,6 +46,7 @@ class Screened:
     tables: TableChances
     sketch: Sketch | None = None  # only for a bundle that has precedents
     guesses: np.ndarray | None = None  # the understudy's logits for the candidates
+    topics: tuple[tuple[str, float], ...] = ()  # of candidates that were judged in their parts
 
 
 class Screen:
@@ -65,7 +66,7 @@ class Screen:
         self._terms, self._counts = surveyor.vocabulary.terms[:0], np.zeros(0, np.int64)
         self._marks = np.zeros(DOCUMENT_MARKS, np.float32)
         self._lines = 0
-        self._languages: Counter[str] = Counter()  # characters of each
+        self.languages: Counter[str] = Counter()  # characters of each
         self.file_name = ""  # only ever a hint: the text decides what it is
         self._sketcher = Sketcher() if sketch else None
         self._waiting: list[TextChunk] = []
@@ -76,6 +77,10 @@ class Screen:
     def passages_held(self) -> int:
         """Roughly, as a measure of its memory."""
         return len(self._shortlist) + self._waiting_size // MAX_PASSAGE
+
+    @property
+    def names_anybody(self) -> bool:
+        return self._text_has_people or bool(self._tables_with_people)
 
     def feed(self, block: Block) -> list[ColumnHit]:
         """Returns what a table's columns were found to hold."""
@@ -101,6 +106,12 @@ class Screen:
             self.catch_up()
         return hits
 
+    def prime(self, block: TableBlock, next_line: int) -> list[ColumnHit]:
+        """Learns what a table's columns hold from its first rows, which another part counts."""
+        hits = self._tables.feed(block).hits
+        self._tables.go_on_at(next_line)
+        return hits
+
     def catch_up(self) -> None:
         """Takes in the text that waits. If that fails, the rest of the document still counts."""
         pieces, surveys = self._waiting, self._surveys
@@ -109,9 +120,9 @@ class Screen:
             self._take(piece, survey)
         self._tally.end_block()
 
-    def finish(self) -> Screened:
+    def finish(self, is_part: bool = False) -> Screened:
         self.catch_up()
-        candidates, who = self._shortlist.finish()
+        candidates, who = self._shortlist.finish(is_part)
         candidates = list(map(self._with_owner, candidates))
         texts, guesses = [tidy(c.text) for c in candidates if self._depth != "fast"], None
         if self._triage and texts:
@@ -125,8 +136,8 @@ class Screen:
             tuple(texts),
             self._shortlist.passages,
             self._lines,
-            max(self._languages, key=self._languages.__getitem__, default=None),
-            not self._surveyor.languages.issuperset(self._languages),
+            max(self.languages, key=self.languages.__getitem__, default=None),
+            not self._surveyor.languages.issuperset(self.languages),
             self._terms,
             self._counts,
             self._marks,
@@ -197,7 +208,7 @@ class Screen:
 
     def _take(self, piece: TextChunk, survey: Survey) -> None:
         for start, end, language in survey.stretches:
-            self._languages[language] += end - start
+            self.languages[language] += end - start
         people = [line for c in survey.candidates for score, line, _ in c.names if score >= LIKELY]
         people += [line for match, line, _ in survey.matches if match.identifies]
         if people and piece.place.position is None:

@@ -69,10 +69,11 @@ class Shortlist:
     def bert_budget(self) -> int:
         return bert_budget_for(self.passages, self._budget)
 
-    def finish(self) -> tuple[list[Candidate], Presence]:
+    def finish(self, is_part: bool) -> tuple[list[Candidate], Presence]:
+        """The person whom a part's facts are about may be named in another."""
         found = [(s, h.strongest[0].score) for s, h in self._tally.hits.items() if s.identifies]
         who = Presence(
-            anyone=bool(found) or any(c.names for c in (*self._held, *self._certain)),
+            anyone=is_part or bool(found) or any(c.names for c in (*self._held, *self._certain)),
             surely=any(s.by_rule and s != AUTHOR and score >= SURE for s, score in found),
         )
         self._thin(who)

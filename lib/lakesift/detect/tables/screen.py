@@ -63,6 +63,11 @@ class TableScreen:
         """For training, which must see a table as a scan does."""
         return self._tables[section].columns.shown
 
+    def go_on_at(self, line: int) -> None:
+        """The rows up to this line are another part's."""
+        for table in self._tables.values():
+            table.next_line = line
+
     def feed(self, block: TableBlock) -> TableResult:
         table = self._tables.get(block.section)
         if table is None or not table.goes_on_in(block):

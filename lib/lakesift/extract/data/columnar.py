@@ -33,11 +33,14 @@ def report_parquet(document: Document, content: IO[bytes]) -> None:
     # With a buffer, Arrow reads page by page and not a whole row group at once.
     file = pq.ParquetFile(content, buffer_size=1 << 18, pre_buffer=False)
     document.declared = dict(arrow_leaves(file.schema_arrow))
-    for index in range(file.num_row_groups):
+    own = document.part.of(file.num_row_groups)
+    document.line += sum(file.metadata.row_group(index).num_rows for index in range(own.start))
+    for index in own:
         group = file.metadata.row_group(index)
         rows = min(16_384, 4 * MB * group.num_rows // max(1, group.total_byte_size))
         _report(document, file.iter_batches(max(1, rows), [index], use_threads=False))
-    read_properties(document, file.metadata.metadata)
+    if document.part.is_last:
+        read_properties(document, file.metadata.metadata)
 
 
 def read_orc(document: Document) -> None:
@@ -45,8 +48,9 @@ def read_orc(document: Document) -> None:
 
     file = pyarrow.orc.ORCFile(document.seekable())
     document.declared = dict(arrow_leaves(file.schema))
-    _report(document, map(file.read_stripe, range(file.nstripes)))
-    read_properties(document, file.metadata)
+    _report(document, map(file.read_stripe, document.part.of(file.nstripes)))
+    if document.part.is_last:
+        read_properties(document, file.metadata)
 
 
 def read_arrow(document: Document) -> None:

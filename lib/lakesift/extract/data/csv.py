@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 import pyarrow as pa
 import pyarrow.csv
@@ -22,9 +22,13 @@ _LINE_OF_WORDS = re.compile(rf"\n({WORDS_ONLY})(?=\n)")
 _HAS_LABEL = rf"(?i)(^|[^a-z]){LABEL_WORD}([^a-z]|$)|(?-i:[a-z]Name)"
 
 
-def read(document: Document) -> None:
+def dialect_of(document: Document) -> Dialect:
     start = clean(document.head.decode(document.encoding, "replace"))
-    dialect = find_dialect(start, document.name) or Dialect(",")
+    return find_dialect(start, document.name) or Dialect(",")
+
+
+def read(document: Document) -> None:
+    dialect = dialect_of(document)
     if dialect.separator == "\t":
         document.format = "tsv"
     read_delimited(document, without_long_files(document, document.chunks()), dialect)
@@ -52,14 +56,14 @@ def read_delimited(document: Document, chunks: Iterable[str], dialect: Dialect) 
 def _whole_rows(chunks: Iterable[str], quote: str) -> Iterator[str]:
     """Blocks that do not end inside a quoted cell, as far as counting quotes can tell."""
     held = ""
-    for block in blocks_of_lines(chunks):
+    for block, following in pairwise(chain(blocks_of_lines(chunks), [""])):
         if not block.endswith("\n"):
             yield from filter(None, (held, block))
             held = ""
             continue
         block, held = held + block, ""
         cut, inside = len(block), block.count(quote) % 2
-        while inside and cut and len(block) - cut < BLOCK_CHARS // 4:
+        while following and inside and cut and len(block) - cut < BLOCK_CHARS // 4:
             previous = block.rfind("\n", 0, cut - 1) + 1
             inside ^= block.count(quote, previous, cut) % 2
             cut = previous

@@ -4,6 +4,8 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, NamedTuple, TypeVar
 
+from lakesift.extract.parts.records import Share
+
 Key = TypeVar("Key")
 Opener = Callable[[], IO[bytes]]
 
@@ -16,6 +18,7 @@ class Request(NamedTuple):
     opener: bytes  # pickled by itself, so that one that does not load fails only its own file
     name: str
     size: int | None
+    share: Share | None = None  # in place of the whole file
 
 
 def batches(

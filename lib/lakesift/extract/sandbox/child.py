@@ -12,6 +12,7 @@ from typing import IO
 from lakesift import plugins
 from lakesift.extract.document import ReadContext
 from lakesift.extract.limits import Budget
+from lakesift.extract.parts.reader import read_share
 from lakesift.extract.registry import formats
 from lakesift.extract.sandbox.channel import RETIRE, Channel
 from lakesift.extract.sandbox.memory import memory_gauge
@@ -45,7 +46,7 @@ def serve(connection: int, memory_bytes: int) -> None:
     while True:
         files, skip = channel.receive()
         outbox.reset_clock()
-        for number, (opener, name, size) in enumerate(files, 1):
+        for number, (opener, name, size, share) in enumerate(files, 1):
             if number < len(files):
                 outbox.hold()
             else:
@@ -55,7 +56,8 @@ def serve(connection: int, memory_bytes: int) -> None:
                 *(settings, budget, outbox.send, outbox.progress, outbox.send, read_member, skip),
                 halt=outbox.send,
             )
-            end = read_file(job, partial(_open, opener), name, size)
+            read = partial(read_share, share) if share else None
+            end = read_file(job, partial(_open, opener), name, size, read)
             # What one file's parser leaked must not count against the next file.
             if private_bytes() > fresh + (memory_bytes - fresh) // 4:
                 outbox.release()

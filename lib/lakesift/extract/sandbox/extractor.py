@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from lakesift.errors import LakesiftError, ReadError
 from lakesift.extract.failures import failed
 from lakesift.extract.limits import past_limit
+from lakesift.extract.parts.records import PartBegin, PartEnd, Share
 from lakesift.extract.records import Begin, End, Event
 from lakesift.extract.sandbox.batches import Key, Opener, Request, batches
 from lakesift.extract.sandbox.channel import RETIRE
@@ -56,6 +57,12 @@ class Extractor:
         credentials fail, or the temporary folder is full.
         """
         return self._read(Request(pickle.dumps(opener), name, size), deque())
+
+    def read_share(
+        self, opener: Opener, name: str, size: int | None, share: Share
+    ) -> Iterator[Event | PartBegin | PartEnd]:
+        """Like `read`, for some parts of a file. Its End is `ok` if all of them came to theirs."""
+        return self._read(Request(pickle.dumps(opener), name, size, share), deque())
 
     def read_each(
         self, files: Iterable[tuple[Key, Opener | None, str, int | None]]
