@@ -49,6 +49,12 @@ def declared_columns(fields: dict[str, Any], depth: int = 0) -> DeclaredColumns 
     return None
 
 
+def columns_for_rows(fields: dict[str, Any]) -> DeclaredColumns | None:
+    """The columns, if rows stand beside them or may follow."""
+    is_likely = "columns" in fields or not ROW_KEYS.isdisjoint(fields)
+    return declared_columns(fields) if is_likely else None
+
+
 def rows_key(fields: dict[str, Any], columns: DeclaredColumns) -> str | None:
     for key, rows in fields.items():
         if key in ROW_KEYS and isinstance(rows, list) and rows and columns.cells(rows[0]):

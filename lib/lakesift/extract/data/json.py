@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from lakesift.extract.data.held_rows import LineCells
+from lakesift.extract.data.line_cells import line_cells
 from lakesift.extract.data.nested import DECODER, Records, dotted
 from lakesift.extract.data.shapes import is_flat_list
+from lakesift.extract.data.tracing import Tracer
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_long_files
 from lakesift.extract.lines import BLOCK_CHARS, blocks_of_lines
@@ -18,6 +21,7 @@ _COMMENT = re.compile(r"(//|#|```)[^\n]*|/\*.*?\*/", re.S)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[nrt\"/\\])")
 _ENDS = ("]", "}", "")
 _UNPARSED = object()
+_FEWEST_LINES = 64  # fewer are read sooner one by one
 
 
 def is_lines(start: str, name: str) -> bool:
@@ -30,31 +34,64 @@ def is_lines(start: str, name: str) -> bool:
 
 
 def read_lines(document: Document) -> None:
-    records = Records(document, in_order=True)
+    reader = _LineReader(document)
     in_long_line = False
     for block in blocks_of_lines(without_long_files(document, document.chunks())):
         *lines, piece = block.split("\n")
-        for line in lines:
-            value = _UNPARSED if in_long_line else _line_value(line)
-            in_long_line = False
-            if value is _UNPARSED:
-                records.flush()
-                document.text(_unescaped([line]))
-            else:
-                records.add(value)
-        if piece:
-            records.flush()
-            document.text(_unescaped([piece]))
+        if lines and in_long_line:
+            reader.as_text(lines.pop(0))
+        reader.read(lines)
+        if in_long_line := bool(piece):
+            reader.as_text(piece)
             document.line -= 1
-            in_long_line = True
-    records.flush()
+    reader.records.flush()
 
 
-def _line_value(line: str) -> Any:
-    try:
-        return DECODER.decode(line.rstrip(" ,")) if line else None
-    except (ValueError, RecursionError):
-        return _UNPARSED
+class _LineReader:
+    """Takes many lines at once where it can, with the same result as one by one."""
+
+    def __init__(self, document: Document) -> None:
+        self.records = Records(document, in_order=True)
+        self._document = document
+        self._tracer = Tracer(document, None)
+
+    def read(self, lines: list[str]) -> None:
+        records, done = self.records, 0
+        self._one_by_one(lines[:2])  # they may declare the columns of the others
+        lines = lines[2:]
+        if cells := self._cells(lines):
+            for start, stop, section in cells.runs:
+                self._one_by_one(lines[done:start])
+                done = start
+                while done < stop and records.declared == self._tracer.declared:
+                    done = records.add_lines(cells, done, stop, section)
+                    if done < stop:
+                        self._one_by_one([lines[done]])
+                        done += 1
+        self._one_by_one(lines[done:])
+
+    def as_text(self, line: str) -> None:
+        self.records.flush()
+        self._document.text(_unescaped([line]))
+
+    def _cells(self, lines: list[str]) -> LineCells | None:
+        if len(lines) < _FEWEST_LINES:
+            return None
+        if self._tracer.is_full or self._tracer.declared != self.records.declared:
+            self._tracer = Tracer(self._document, self.records.declared)
+        try:
+            return line_cells("\n".join([*lines, ""]), self._tracer)
+        except ValueError:
+            return None
+
+    def _one_by_one(self, lines: list[str]) -> None:
+        for line in lines:
+            try:
+                value = DECODER.decode(line.rstrip(" ,")) if line else None
+            except (ValueError, RecursionError):
+                self.as_text(line)
+            else:
+                self.records.add(value)
 
 
 def read(document: Document) -> None:

@@ -4,17 +4,17 @@ import base64
 import contextlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any
 
 from lakesift.extract.data.declared import (
     COLUMN_KEYS,
     ROW_KEYS,
     DeclaredColumns,
-    declared_columns,
+    columns_for_rows,
     rows_key,
     with_names,
 )
+from lakesift.extract.data.held_rows import HeldRows, LineCells
 from lakesift.extract.data.located import Located, lines_of_cells, located, report_located
 from lakesift.extract.data.pairs import TYPE_KEYS, is_typed, named_value, named_values, pairs_of
 from lakesift.extract.data.shapes import (
@@ -30,7 +30,7 @@ from lakesift.extract.document import Document
 from lakesift.extract.embedded import blob_text
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.standards.fhir import RESOURCE_KEYS, readable, resource_type
-from lakesift.extract.tables.cells import cell_text, string_column
+from lakesift.extract.tables.cells import cell_text
 from lakesift.extract.tables.labels import is_data_key
 from lakesift.extract.tables.rows import BLOCK_CELLS, read_rows
 
@@ -39,17 +39,11 @@ DECODER = json.JSONDecoder(
     object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
 )
 
-_MOST_COLUMNS = 2_000  # beyond this, keys are data rather than a schema
+MOST_COLUMNS = 2_000  # beyond this, keys are data rather than a schema
 _MOST_TURNS = 100  # from one table to another; more would make a block of each row
 _LONGEST_MESSAGE = 1 << 16  # in base64; a longer one is a file
 _TELLING_KEYS = COLUMN_KEYS | RESOURCE_KEYS | {"resourceType"}
-_WRAPPED = ("{", "[{", "eyJ")  # the last is `{"` in base64
-
-
-@dataclass(slots=True)
-class _HeldRows:
-    columns: dict[str, list[str | None]] = field(default_factory=dict)
-    count: int = 0
+WRAPPED = ("{", "[{", "eyJ")  # the last is `{"` in base64
 
 
 class Records:
@@ -63,12 +57,12 @@ class Records:
         self._has_lines = has_lines
         self._document = document
         self._section: str | None = None
-        self._tables: dict[str | None, _HeldRows] = {}
+        self._tables: dict[str | None, HeldRows] = {}
         self._turns_left = _MOST_TURNS if in_order else 0
         self._size = 0
         self._sentences: set[str] = set()
         self._plain_keys: set[str] = set()  # those that are a step of a name and nothing more
-        self._declared: DeclaredColumns | None = None
+        self.declared: DeclaredColumns | None = None
 
     def add(self, value: Any, name: str = "") -> None:
         """One row, unless it holds a table. `name` is put before the names of its fields."""
@@ -83,7 +77,7 @@ class Records:
             self._turns_left -= 1
             self.flush()
         self._section = section
-        if len(cells) > _MOST_COLUMNS:
+        if len(cells) > MOST_COLUMNS:
             self.flush()
             fields = ((f"{key}: {text}", text) for key, texts in cells.items() for text in texts)
             if self._has_lines:
@@ -92,7 +86,7 @@ class Records:
             else:
                 self._document.text((line + "\n" for line, _ in fields), section=section)
             return
-        table = self._tables.get(section) or self._tables.setdefault(section, _HeldRows())
+        table = self._tables.get(section) or self._tables.setdefault(section, HeldRows(section))
         row, columns, size = table.count, table.columns, self._size
         for key, texts in cells.items():
             text = texts[0] if len(texts) == 1 else _joined(texts)
@@ -105,19 +99,35 @@ class Records:
             size += len(text)
         table.count, self._size = row + 1, size
         width = len(columns)
-        if size > BLOCK_CHARS or width > _MOST_COLUMNS or width * row > BLOCK_CELLS:
+        if size > BLOCK_CHARS or width > MOST_COLUMNS or width * row > BLOCK_CELLS:
             self.flush()
+
+    def add_lines(self, cells: LineCells, start: int, stop: int, section: str | None) -> int:
+        """As `add` for each of these lines, up to one that would widen or end a block.
+
+        Gives the first line that it did not take.
+        """
+        table = self._tables.get(section)
+        if not table or not table.columns or (section != self._section and self._turns_left):
+            return start
+        stop = min(stop, start + BLOCK_CELLS // len(table.columns) - table.count)
+        size = self._size - int(cells.sizes[start])
+        if stop > start and size + cells.sizes[stop] > BLOCK_CHARS:
+            stop = int(cells.sizes.searchsorted(BLOCK_CHARS - size, side="right")) - 1
+        stop = table.add_lines(cells, start, max(start, stop))
+        self._section, self._size = section, size + int(cells.sizes[stop])
+        return stop
 
     def add_declared_row(self, value: Any, name: str) -> bool:
         """Whether this was a row of the table whose columns were declared before it."""
-        declared, key = self._declared, name.rpartition(".")[2]
+        declared, key = self.declared, name.rpartition(".")[2]
         if not declared or (name and key not in ROW_KEYS) or not (row := declared.cells(value)):
             return False
         cells = {column: [*texts] for column, texts in declared.owner.items()}
         for column, item in row:
             if " " in column:
                 self._read_key(column)
-            if not isinstance(item, str) or item.startswith(_WRAPPED):
+            if not isinstance(item, str) or item.startswith(WRAPPED):
                 self._flatten(item, column, cells)
             elif item:
                 cells.setdefault(column, []).append(item)
@@ -125,8 +135,8 @@ class Records:
         return True
 
     def end_array(self) -> None:
-        if self._declared and self._declared.has_rows:
-            self._declared = None
+        if self.declared and self.declared.has_rows:
+            self.declared = None
 
     def _add_row(self, value: Any, name: str) -> None:
         if " " in name:
@@ -136,7 +146,7 @@ class Records:
         self.add_cells(cells)
 
     def _add_known_shape(self, value: Any, name: str) -> bool:
-        if self._declared and self.add_declared_row(value, name):
+        if self.declared and self.add_declared_row(value, name):
             return True
         if not isinstance(value, tuple | dict) or _TELLING_KEYS.isdisjoint(fields := dict(value)):
             return False
@@ -169,13 +179,11 @@ class Records:
 
     def _add_declared(self, fields: dict[str, Any], name: str) -> bool:
         """Rows that are not here may follow: those of a long array, or one on each line."""
-        if "columns" not in fields and ROW_KEYS.isdisjoint(fields):
-            return False
-        if not (declared := declared_columns(fields)):
+        if not (declared := columns_for_rows(fields)):
             return False
         key = rows_key(fields, declared)
         if key or "columns" in fields or any(fields.get(k, "") is None for k in ROW_KEYS):
-            self._declared = declared
+            self.declared = declared
             owner = tuple(pair for pair in fields.items() if is_owner(*pair))
             self._flatten(owner, "", declared.owner)
         if key is None:
@@ -223,7 +231,7 @@ class Records:
         """A long key stays a column's name, as a survey's question must, and is text once too."""
         if not is_sentence(key) or key in self._sentences:
             return
-        if len(self._sentences) > _MOST_COLUMNS:
+        if len(self._sentences) > MOST_COLUMNS:
             self._sentences.clear()
         self._sentences.add(key)
         first = self._document.line
@@ -234,10 +242,9 @@ class Records:
     def flush(self) -> None:
         tables, self._tables, self._size = self._tables, {}, 0
         for section, table in tables.items():
-            cells = [held + [None] * (table.count - len(held)) for held in table.columns.values()]
-            if cells:
-                lines = lines_of_cells(cells) if self._has_lines else None
-                columns = list(map(string_column, cells))
+            if table.columns:
+                lines = lines_of_cells(table.padded()) if self._has_lines else None
+                columns = table.arrays()
                 self._document.table([*table.columns], columns, section=section, file_lines=lines)
             else:
                 self._document.line += table.count
@@ -256,7 +263,7 @@ class Records:
 
     def _flatten(self, value: Any, name: str, cells: dict[str, list[str]], depth: int = 0) -> None:
         if depth > 100:
-            cells.setdefault(name, []).extend(_leaves(value))
+            cells.setdefault(name, []).extend(leaves(value))
         elif isinstance(value, list):
             for item in [fields] if (fields := named_values(value)) else value:
                 self._flatten(item, name, cells, depth + 1)
@@ -276,7 +283,7 @@ class Records:
                 else:
                     column = prefix + key
                     self._meet_key(key)
-                if not isinstance(item, str) or item.startswith(_WRAPPED):
+                if not isinstance(item, str) or item.startswith(WRAPPED):
                     self._flatten(item, column, cells, depth + 1)
                 elif item:
                     cells.setdefault(column, []).append(item)
@@ -287,7 +294,7 @@ class Records:
 
     def _meet_key(self, key: str) -> None:
         self._read_key(key)
-        if key not in TYPE_KEYS and len(self._plain_keys) < 4 * _MOST_COLUMNS:
+        if key not in TYPE_KEYS and len(self._plain_keys) < 4 * MOST_COLUMNS:
             self._plain_keys.add(key)
 
     def _text(self, value: object) -> str | None:
@@ -307,7 +314,7 @@ def _joined(texts: list[str]) -> str:
 
 def _json_inside(value: object) -> Any:
     """Queues and loggers wrap a record in a string."""
-    if isinstance(value, str) and value.startswith(_WRAPPED):
+    if isinstance(value, str) and value.startswith(WRAPPED):
         with contextlib.suppress(ValueError, RecursionError):
             if value[0] == "e" and len(value) <= _LONGEST_MESSAGE:
                 value = base64.b64decode(value, validate=True).decode()
@@ -315,7 +322,7 @@ def _json_inside(value: object) -> Any:
     return None
 
 
-def _leaves(value: Any) -> Iterable[str]:
+def leaves(value: Any) -> Iterable[str]:
     pending = [value]
     while pending:
         item = pending.pop()

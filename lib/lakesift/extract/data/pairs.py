@@ -48,8 +48,7 @@ def is_typed(value: Any) -> bool:
 def named_value(value: Any) -> Iterable[Pair]:
     """{"name": "Diagnosis", "value": "asthma"} is a field called Diagnosis."""
     (first, label), (second, item) = pairs = tuple(pairs_of(value))
-    generic = first.lower() in _LONE_KEYS and second.lower() in ("value", "answer", "")
-    if generic and isinstance(label, str) and item and is_label(label):
+    if _are_generic(first, second) and isinstance(label, str) and item and is_label(label):
         is_message = isinstance(item, tuple | dict) or str(item).startswith("{")
         if not (is_message and any(map(str.isdigit, label))):  # as under a queue's key "user-17"
             return ((label, item),)
@@ -58,10 +57,7 @@ def named_value(value: Any) -> Iterable[Pair]:
 
 def named_values(items: list[Any]) -> tuple[Pair, ...] | None:
     """The object that a list of keys and values stands for, if its keys are names of fields."""
-    if not 0 < len(items) <= _MOST_FIELDS or not isinstance(items[0], tuple | dict):
-        return None
-    roles = _roles(tuple(dict(items[0]))) if 2 <= len(items[0]) <= 5 else None
-    if roles is None:
+    if (roles := _roles_in(items)) is None:
         return None
     name_key, value_key, is_sure = roles
     fields: list[Pair] = []
@@ -79,6 +75,30 @@ def named_values(items: list[Any]) -> tuple[Pair, ...] | None:
     labels = [dict(item)[name_key] for item in items]
     known = sum(_names_a_field(label, is_sure) for label in set(labels))
     return tuple(fields) if 2 * known >= len(labels) else None
+
+
+def names_and_values(value: Any) -> tuple[list[Any], list[Any]]:
+    """What the functions above may read as names, and what they test for being null or empty."""
+    if isinstance(value, list) and (roles := _roles_in(value)):
+        found = [dict(item) for item in value if isinstance(item, tuple | dict)]
+        return [item.get(roles[0]) for item in found], [item.get(roles[1]) for item in found]
+    if isinstance(value, tuple | dict):
+        keys, items = [key for key, _ in pairs_of(value)], [item for _, item in pairs_of(value)]
+        if len(keys) == 2 and _are_generic(*keys):
+            return items[:1], items[1:]
+        if TYPE_KEYS.issuperset(keys):
+            return [], items
+    return [], []
+
+
+def _are_generic(first: str, second: str) -> bool:
+    return first.lower() in _LONE_KEYS and second.lower() in ("value", "answer", "")
+
+
+def _roles_in(items: list[Any]) -> tuple[str, str, bool] | None:
+    if not 0 < len(items) <= _MOST_FIELDS or not isinstance(items[0], tuple | dict):
+        return None
+    return _roles(tuple(dict(items[0]))) if 2 <= len(items[0]) <= 5 else None
 
 
 @lru_cache(maxsize=1024)

@@ -47,6 +47,8 @@ _TYPES = """
 RESOURCE_TYPES = frozenset(_TYPES.split())
 # Where a bundle's entry, a search hit or a queue's message has its resource.
 RESOURCE_KEYS = frozenset(("resource", "_source", "payload", "value"))
+# Those whose values `readable` looks at, apart from an attachment's.
+READ_KEYS = frozenset(("resourceType", "div", "family", "given", "url"))
 
 _TAG = re.compile(r"<!--|-->|</?(?:\w+:)?([A-Za-z]\w*)([^<>]*)>")
 _INLINE = frozenset(("a", "b", "i", "u", "em", "strong", "span", "sub", "sup", "small", "big"))
@@ -57,6 +59,10 @@ _DEEPEST = 100
 def resource_type(value: Any) -> str | None:
     name = dict(value).get("resourceType") if isinstance(value, tuple | dict) else None
     return name if isinstance(name, str) and name in RESOURCE_TYPES else None
+
+
+def is_attachment(fields: dict[str, Any]) -> bool:
+    return "contentType" in fields and "data" in fields
 
 
 def readable(document: Document, value: Any, key: str = "", depth: int = 0) -> Any:
@@ -71,7 +77,7 @@ def readable(document: Document, value: Any, key: str = "", depth: int = 0) -> A
     fields: list[Pair] = []
     kind = resource_type(found)
     for name, item in found.items() if isinstance(value, dict) else value:
-        if name == "data" and isinstance(item, str) and "contentType" in found:
+        if name == "data" and isinstance(item, str) and is_attachment(found):
             fields.append((name, base64_text(document, item)))
         elif not (kind and name == "resourceType"):
             # "_birthDate" holds the extensions of "birthDate".

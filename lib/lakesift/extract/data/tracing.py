@@ -1,0 +1,144 @@
+"""Learns where the values of a JSON line go, by flattening its skeleton with stand-ins for them.
+
+The result holds for every line with that skeleton, unless the flattening has looked at a value,
+as at the name in {"name": "Diagnosis", "value": "asthma"}. Such values steer, and the skeleton
+has to be traced again with them filled in.
+"""
+
+import copy
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from lakesift.extract.data.declared import DeclaredColumns, columns_for_rows
+from lakesift.extract.data.nested import DECODER, MOST_COLUMNS, Records, leaves
+from lakesift.extract.data.pairs import Pair, names_and_values
+from lakesift.extract.data.shapes import is_sentence
+from lakesift.extract.data.skeletons import MARK
+from lakesift.extract.document import Document
+from lakesift.extract.lines import BLOCK_CHARS
+from lakesift.extract.standards.fhir import READ_KEYS, is_attachment
+
+Given = tuple[tuple[int, str], ...]  # slots with their values, as written
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A slot is the place of a value in its line, counted from 0."""
+
+    section: str | None
+    columns: np.ndarray  # for each text of the row; those of one cell are neighbours
+    sources: np.ndarray  # its slot, or `~n` for the nth constant
+    steering: np.ndarray  # slots
+    steering_if_falsy: np.ndarray  # those that steer by being null, false or empty
+
+
+class _StandIn(str):
+    __slots__ = ("slot",)
+    slot: int
+
+
+class Tracer:
+    """For lines under one declaration of columns, or under none."""
+
+    def __init__(self, document: Document, declared: DeclaredColumns | None) -> None:
+        self.declared = copy.copy(declared)
+        self.columns: dict[tuple[str | None, str], int] = {}  # numbers, by section and name
+        self.constants: list[str] = []
+        self._document = document
+        self._traces: dict[tuple[str, Given], Trace | None] = {}
+        self._size = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._size > 4 * BLOCK_CHARS
+
+    def trace(self, skeleton: str, given: Given) -> Trace | None:
+        """None unless such a line is one row and has no other effect."""
+        if (skeleton, given) not in self._traces:
+            self._size += len(skeleton) + sum(len(text) for _, text in given)
+            try:
+                self._traces[skeleton, given] = self._trace(skeleton, given)
+            except (ValueError, RecursionError):
+                self._traces[skeleton, given] = None
+        return self._traces[skeleton, given]
+
+    def _trace(self, skeleton: str, given: Given) -> Trace:
+        value, objects = _parsed(skeleton, dict(given))
+        if not isinstance(value, tuple | list) or any(map(is_attachment, map(dict, objects))):
+            raise ValueError
+        watched = _WatchedRecords(self._document, copy.copy(self.declared))
+        watched.add(value)
+        ((section, cells),) = watched.rows
+        if watched.declared != self.declared or len(cells) > MOST_COLUMNS:
+            raise ValueError
+        read = READ_KEYS if section else ("resourceType",)
+        for pairs in objects:
+            watched.steering += (item for key, item in pairs if key.removeprefix("_") in read)
+        columns: list[int] = []
+        sources: list[int] = []
+        for name, texts in cells.items():
+            columns += [self.columns.setdefault((section, name), len(self.columns))] * len(texts)
+            sources += map(self._source, texts)
+        steering = _slots(leaves(watched.steering)), _slots(watched.steering_if_falsy)
+        return Trace(section, np.array(columns, int), np.array(sources, int), *steering)
+
+    def _source(self, text: str) -> int:
+        if isinstance(text, _StandIn):
+            return text.slot
+        self.constants.append(text)
+        return -len(self.constants)
+
+
+class _WatchedRecords(Records):
+    """Reports nothing, and notes the values that it looks at."""
+
+    def __init__(self, document: Document, declared: DeclaredColumns | None) -> None:
+        super().__init__(document)
+        self.declared = declared
+        self.rows: list[tuple[str | None, dict[str, list[str]]]] = []
+        self.steering: list[Any] = []
+        self.steering_if_falsy: list[Any] = []
+
+    def add_cells(self, cells: dict[str, list[str]], section: str | None = None) -> None:
+        self.rows.append((section, cells))
+
+    def _read_key(self, key: str) -> None:
+        if is_sentence(key):
+            raise ValueError
+
+    def _flatten(self, value: Any, name: str, cells: dict[str, list[str]], depth: int = 0) -> None:
+        if isinstance(value, tuple) and columns_for_rows(dict(value)):
+            raise ValueError
+        names, values = names_and_values(value)
+        self.steering += (label for label in names if isinstance(label, str))
+        self.steering_if_falsy += values
+        super()._flatten(value, name, cells, depth)
+
+
+def _parsed(skeleton: str, given: dict[int, str]) -> tuple[Any, list[tuple[Pair, ...]]]:
+    """The line's value, and all objects in it."""
+    objects: list[tuple[Pair, ...]] = []
+    slots: Iterator[int] = count()
+
+    def as_object(pairs: list[Pair]) -> tuple[Pair, ...]:
+        objects.append(tuple(pairs))
+        return objects[-1]
+
+    def as_value(_: str) -> Any:
+        if (slot := next(slots)) in given:
+            return DECODER.decode(given[slot])
+        value = _StandIn("?")
+        value.slot = slot
+        return value
+
+    text = skeleton.rstrip("\n ,").replace(MARK, " 0 ")
+    return json.loads(text, object_pairs_hook=as_object, parse_int=as_value, strict=False), objects
+
+
+def _slots(values: Iterable[Any]) -> np.ndarray:
+    return np.array([value.slot for value in values if isinstance(value, _StandIn)], int)

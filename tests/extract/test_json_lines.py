@@ -1,0 +1,124 @@
+"""Reading many JSON lines at once must give the very blocks that reading one by one gives."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from lakesift.extract.data import json as json_reader
+from lakesift.extract.data import nested
+from lakesift.extract.plain import blocks_of_text
+from support.standards import SAMPLES
+
+# Among them all that the flattening gives a meaning.
+KEYS = """
+    a b c a.b _a name Name id key label value Value answer values type S N string_value int_value
+    data rows columns items meta f v resourceType resource entry extension url div family given
+    contentType ida@example.org 2024-01-02 größe
+""".split()  # noqa: SIM905
+KEYS += ["", "Ida Roth", 'say \\"a\\"', "\\u0069d", "were you ill in the last year"]
+STRINGS = [
+    *("", "", "x", "Ida Roth", "diagnosis", "name", "value", "S", "data", "user-17", "a: 1, [b]"),
+    *("Patient", "Bundle", "http://example.org/race", "<b>ill</b>", "text/plain", "aGVsbG8="),
+    *('\\"', "\\\\", '\\\\\\"', "a\\nb", "\\u00e9\\ud83d\\ude00", "Zoë 😀", "a\tb", "null", "e"),
+    *('{\\"a\\": 1}', '\\u007b\\"b\\": 2}', '[{\\"c\\": null}]', "{}", "{oops", "eyJhIjoxfQ=="),
+]
+BARE = ["null", "null", "true", "false", "0", "-0", "1.0", "1e5", "-2.50E-3", "9" * 20, "NaN"]
+VALUES = [f'"{text}"' for text in STRINGS] + BARE
+WRAPPERS = [
+    '{"name": ~, "value": ~}',
+    '[{"key": ~, "value": @}, {"key": ~, "value": ~}]',
+    '[{"id": ~, "value": ~, "type": ~}]',
+    '{"string_value": ~, "int_value": ~}',
+    '{"columns": [~, ~], "rows": [[~, ~]]}',
+    '{"resourceType": "Patient", "name": [{"family": ~, "given": [~]}], "a": @}',
+    '{"resourceType": "Condition", "extension": [{"url": ~, "id": ~, "value": ~}], "div": ~}',
+    '{"resource": {"resourceType": ~, "code": @}, "id": ~}',
+]
+OTHER_LINES = ["", " ", "null", "7", "Starting up", '{"a": 1', '{"a": 1}}', '{"a" 1}', '{1: "a"}']
+OTHER_LINES += ['{"a": "b""c"}', '{"a": "b"c}', '["a": 1]', '{"columns": ["x", "y"]}', "[1, 2]"]
+BROKEN_VALUES = ["01", "nope", "1.", "+1", '"\\x"', '"open', '"\\ud800"', '1"a"', "1 :"]
+
+
+def pattern(rng, depth=0):
+    """JSON with a ~ for each value."""
+    choice = rng.random()
+    if depth and choice < 0.3 + 0.15 * depth:
+        return "~"
+    if rng.random() < 0.25:
+        return rng.choice(WRAPPERS).replace("@", pattern(rng, depth + 1))
+    items = [pattern(rng, depth + 1) for _ in range(rng.randrange(5))]
+    if choice > 0.85:
+        return f"[{', '.join(items)}]"
+    colon = rng.choice([":", ": ", " : "])
+    return "{" + ",".join(f'"{rng.choice(KEYS)}"{colon}{item}' for item in items) + "}"
+
+
+def random_lines(rng):
+    """A few shapes, in which each place has a few values to choose from."""
+    shapes = [pattern(rng).split("~") for _ in range(rng.randint(1, 4))] + [["[", ",", "]"]]
+    choices = [[rng.sample(VALUES, rng.choice([1, 1, 2, 3])) for _ in shape] for shape in shapes]
+    lines, at = ['{"a": 1}', rng.choice(['{"a": 2}', '{"columns": ["x", "y"]}'])], 0
+    while len(lines) < 150:
+        at = rng.randrange(len(shapes)) if rng.random() < 0.3 else at
+        values = [rng.choice(own) for own in choices[at][1:]]
+        if values and rng.random() < 0.002:
+            values[-1] = rng.choice(BROKEN_VALUES)
+        line = "".join(map("".join, zip(shapes[at], [*values, ""], strict=True)))
+        lines.append(rng.choice(OTHER_LINES) if rng.random() < 0.02 else line)
+    return rng.choice(["\n", ",\n"]).join(lines)
+
+
+@pytest.fixture
+def read_both_ways(monkeypatch):
+    """Checks that they agree, and gives the share of the lines that were taken at once."""
+    taken, add_lines = Counter(), nested.Records.add_lines
+
+    def counting(records, cells, start, *rest):
+        stop = add_lines(records, cells, start, *rest)
+        taken["lines"] += stop - start
+        return stop
+
+    monkeypatch.setattr(nested.Records, "add_lines", counting)
+
+    def read(text):
+        taken.clear()
+        monkeypatch.setattr(json_reader, "_FEWEST_LINES", 8)
+        at_once = list(blocks_of_text(text))
+        monkeypatch.setattr(json_reader, "_FEWEST_LINES", len(text))
+        assert at_once == list(blocks_of_text(text)), text
+        return taken["lines"] / text.count("\n")
+
+    return read
+
+
+@pytest.mark.parametrize("small_blocks", [False, True])
+def test_random_lines_give_the_same_blocks(read_both_ways, monkeypatch, small_blocks):
+    if small_blocks:
+        monkeypatch.setattr("lakesift.extract.lines.BLOCK_CHARS", 4000)
+        monkeypatch.setattr(nested, "BLOCK_CHARS", 2500)
+        monkeypatch.setattr(nested, "BLOCK_CELLS", 900)
+        monkeypatch.setattr(nested, "_MOST_TURNS", 3)
+    shares = [read_both_ways(random_lines(random.Random(seed))) for seed in range(40)]
+    assert sum(shares) / len(shares) > 0.1
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name.endswith("json")])
+def test_standards_give_the_same_blocks(read_both_ways, name):
+    text = SAMPLES[name].text
+    lines = [json.dumps(json.loads(text))] if name.endswith(".json") else text.splitlines()
+    read_both_ways("\n".join(lines * 12))
+
+
+def test_values_keep_their_spelling_and_empty_ones_make_no_new_shape(read_both_ways):
+    rng = random.Random(0)
+    rows = [[rng.choice([*BARE, '""', '"2024-01-02"']) for _ in range(9)] for _ in range(200)]
+    text = "".join(
+        "{" + ",".join(f'"k{at}":{value}' for at, value in enumerate(row)) + "}\n" for row in rows
+    )
+    (block,) = blocks_of_text(text)
+    cells = dict(zip(block.names, block.columns, strict=True))
+    expected = [None if row[3] in ("null", '""') else row[3].strip('"') for row in rows]
+    assert cells["k3"].to_pylist() == expected
+    assert read_both_ways(text) > 0.9
