@@ -1,12 +1,16 @@
-"""`lakesift report` on a million rows, against a plain read of the columns that it uses.
+"""On a million rows: `lakesift report` against a plain read, and the driver's time for totals.
 
-python benchmarks/report.py FOLDER [--rows N] [--folders N]
+python benchmarks/report.py FOLDER [--rows N] [--folders N] [--released CHECKOUT]
 """
 
 import argparse
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +20,29 @@ from deltalake import DeltaTable
 
 from lakesift.report.gather import COLUMNS, make_report
 from lakesift.report.page import render_page
+from lakesift.results.current import REVIEWED_COLUMNS, ReviewEffects
 from lakesift.results.folder import Results
+from lakesift.results.in_force import FAMILY_COLUMNS
 from lakesift.results.inventory.current import inventory_inputs, inventory_versions, made_anew
 from lakesift.results.inventory.facts import KnownTables
-from lakesift.results.tables.reviews import KEY_COLUMNS, Review, append_reviews
+from lakesift.results.last_count import LastCount
+from lakesift.results.parts import parts_of, whole_table
+from lakesift.results.tables.reviews import (
+    KEY_COLUMNS,
+    Review,
+    Reviews,
+    append_reviews,
+    review_count,
+)
 from lakesift.results.tables.runs import RunSummary, record_run
 from lakesift.results.tables.schema import DOCUMENTS
+from lakesift.results.totals.counting import Question, add_up
+from lakesift.results.totals.shards import Each, in_this_process
+from lakesift.settings import Settings
 from lakesift.settings.running import S3
+from lakesift.spark.runtime.session import spark_session
+from lakesift.spark.work import work_folder
+from lakesift.spark.workers import on_workers
 from lakesift.vocabulary import DESCRIBING_TAGS, IDENTIFYING_TAGS, SENSITIVE_TAGS, TIERS
 
 CHUNK = 100_000
@@ -52,6 +72,15 @@ FAILURES = {
     "unsupported": "lakesift does not read this format (mp4).",
     "corrupt": "The content is damaged.",
 }
+RELEASED_TOTALS = """
+import sys, time
+from lakesift.results.folder import Results
+from lakesift.results.tally import tally
+from lakesift.settings.running import S3
+results, start = Results.at(sys.argv[1], S3()), time.process_time()
+tally(results, ["s3://lake"], ["run-2"])
+print(time.process_time() - start)
+"""
 
 
 def chunk(first: int, count: int, folders: int, rng: np.random.Generator) -> pa.Table:
@@ -122,14 +151,24 @@ def fill(results: Results, rows: int, folders: int) -> None:
     for first in range(0, rows, CHUNK):
         table = chunk(first, min(CHUNK, rows - first), folders, rng)
         results.write("documents", table, "append")
-        for row in table.select(KEY_COLUMNS)[:100].to_pylist():
+        for row in table.select(KEY_COLUMNS).take(rng.permutation(len(table))[:100]).to_pylist():
             decision = {"tier": str(rng.choice(TIERS)), "rejected_tags": ["name"]}
             reviews.append(Review(**row, **decision, reviewer="dpo", reviewed_at=now))
     append_reviews(results, reviews)
+    store_reviews(results)
     for number in (1, 2):
         started = now + timedelta(days=number - 2)
         record_run(results, RunSummary(f"run-{number}", ["s3://lake"], started, state="succeeded"))
     add_inventory(results)
+
+
+def store_reviews(results: Results) -> None:
+    """As a scan leaves them."""
+    whole = whole_table(results)
+    effects = ReviewEffects.of(whole, Reviews(results))
+    stored = (effects.stored(rows)[0] for rows in whole.batches(DOCUMENTS.names))
+    files = [results.store_file("documents", pa.table(rows)) for rows in stored]
+    results.commit("documents", files, "overwrite")
 
 
 def add_inventory(results: Results) -> None:
@@ -140,14 +179,57 @@ def add_inventory(results: Results) -> None:
     KnownTables(inventory_of=inventory_inputs(results) + inventory_versions(results)).save(results)
 
 
-def best_of(repeats: int, work: Callable[[], object]) -> tuple[float, float]:
-    """CPU seconds of all threads, and wall seconds."""
-    times = []
+def least_cpu(repeats: int, works: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """Seconds of this process's threads. They take turns, so that a busy spell hits all alike."""
+    least = dict.fromkeys(works, float("inf"))
     for _ in range(repeats):
-        cpu, wall = time.process_time(), time.perf_counter()
-        work()
-        times.append((time.process_time() - cpu, time.perf_counter() - wall))
-    return min(cpu for cpu, _ in times), min(wall for _, wall in times)
+        for name, work in works.items():
+            start = time.process_time()
+            work()
+            least[name] = min(least[name], time.process_time() - start)
+    return least
+
+
+def time_report(results: Results, page: Path, repeats: int) -> None:
+    def read(*columns: str) -> None:
+        used = dict.fromkeys(["path", "member", "tier", *COLUMNS, *REVIEWED_COLUMNS, *columns])
+        DeltaTable(results.path("documents")).to_pyarrow_dataset().to_table(columns=[*used])
+
+    summary = partial(make_report, results, most_rows=0)
+    print("| Report | CPU seconds | Plain read, by PyArrow | Ratio |\n| --- | --- | --- | --- |")
+    # Until a scan has stored what a review means, the report has to look for its documents.
+    for state, counts, more in (("review", {}, FAMILY_COLUMNS), ("scan", {"any": {}}, ())):
+        LastCount(counts).save(results, review_count(results))
+        works: dict[str, Callable[[], object]] = {
+            "read": partial(read, *more),
+            f"After a {state}": summary,
+            f"After a {state}, with a page": lambda: page.write_text(
+                render_page(summary()), "utf-8"
+            ),
+        }
+        times = least_cpu(repeats, works)
+        plain = times.pop("read")
+        for name, cpu in times.items():
+            print(f"| {name} | {cpu:.2f} | {plain:.2f} | {cpu / plain:.1f} |")
+
+
+def time_totals(results: Results, repeats: int, released: Path | None) -> None:
+    def count(each: Each) -> None:
+        parts = parts_of(results, results.table("documents"))
+        with work_folder(results) as work:
+            asked = (Reviews(results), Question(["s3://lake"]), ["run-2"], work, each)
+            add_up(parts, *asked)[1].save(results)
+
+    with spark_session(Settings()) as spark:
+        ways = {"On the driver": in_this_process, "On workers": partial(on_workers, spark)}
+        times = least_cpu(repeats, {name: partial(count, each) for name, each in ways.items()})
+    if released:
+        command = [sys.executable, "-c", RELEASED_TOTALS, results.root]
+        environment = os.environ | {"PYTHONPATH": str(released / "lib")}
+        times["ac2017b"] = float(subprocess.check_output(command, env=environment))
+    print("\n| Totals | CPU seconds of the driver's Python |\n| --- | --- |")
+    for name, cpu in times.items():
+        print(f"| {name} | {cpu:.2f} |")
 
 
 def main() -> None:
@@ -156,32 +238,13 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--folders", type=int, default=50_000, help="for each million rows")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--released", type=Path, help="a checkout of ac2017b, to time its totals")
     arguments = parser.parse_args()
     results = Results.at(arguments.folder / f"{arguments.rows}-{arguments.folders}", S3())
     if not results.exists("documents"):
         fill(results, arguments.rows, arguments.folders)
-    page, used = arguments.folder / "report.html", [*KEY_COLUMNS, "tier", *COLUMNS]
-
-    def with_pyarrow() -> None:
-        DeltaTable(results.path("documents")).to_pyarrow_dataset().to_table(columns=used)
-
-    def with_datafusion() -> None:
-        pa.table(DeltaTable(results.path("documents")).scan(used))
-
-    def report() -> None:
-        page.write_text(render_page(make_report(results, most_rows=0)), "utf-8")
-
-    works = {
-        "Plain read, by PyArrow": with_pyarrow,
-        "Plain read, by DataFusion": with_datafusion,
-        "Report, with the page": report,
-    }
-    times = {name: best_of(arguments.repeats, work) for name, work in works.items()}
-    print("| | CPU seconds | Wall seconds | Report takes |\n| --- | --- | --- | --- |")
-    for name, (cpu, wall) in times.items():
-        ratio = times["Report, with the page"][0] / cpu
-        print(f"| {name} | {cpu:.2f} | {wall:.2f} | {ratio:.1f} times the CPU |")
-    print(f"\nThe page has {page.stat().st_size / 1e3:,.0f} kB.")
+    time_report(results, arguments.folder / "report.html", arguments.repeats)
+    time_totals(results, arguments.repeats, arguments.released)
 
 
 if __name__ == "__main__":

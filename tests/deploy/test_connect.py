@@ -25,6 +25,7 @@ import json, sys
 from pathlib import Path
 from pyspark.sql import SparkSession
 import lakesift
+from lakesift.spark.writing import totals
 
 address, lake, out = sys.argv[1:]
 spark = SparkSession.builder.remote(address).getOrCreate()
@@ -32,9 +33,11 @@ before = spark.conf.getAll
 lakesift.scan(lake, out, spark=spark)
 Path(lake, "gone.txt").unlink()
 Path(lake, "a.txt").write_bytes(Path(lake, "b.txt").read_bytes())
+totals.DRIVER_ROWS = 0
 second = lakesift.scan(lake, out, spark=spark)
 print(json.dumps({
     "second": [second.files_scanned, second.files_unchanged, second.files_removed],
+    "counts": [second.tier_counts, second.fail_on_counts["new-sensitive"]],
     "changed": sorted(dict(spark.conf.getAll.items() ^ before.items())),
     "views": [row.viewName for row in spark.sql("SHOW VIEWS").collect()],
 }))
@@ -70,6 +73,7 @@ def test_scans_leave_the_remote_session_running_and_unchanged(tmp_path):
     assert client.returncode == 0, client.stderr[-4000:]
     seen = json.loads(client.stdout)
     assert seen["second"] == [1, 1, 1] and seen["views"] == []
+    assert seen["counts"] == [{"sensitive": 2}, 0]
     assert set(seen["changed"]) <= SET_BY_DELTA
     tiers = {name: row["tier"] for name, row in lakes.documents(out, lake).items()}
     assert tiers == {"a.txt": "sensitive", "b.txt": "sensitive"}

@@ -19,7 +19,7 @@ from lakesift.report.output import output_file
 from lakesift.report.page import render_page
 from lakesift.report.records import Amount, Group
 from lakesift.report.treemap import squarify
-from lakesift.results import current
+from lakesift.results import current, parts
 from lakesift.results.tables.runs import record_run
 from lakesift.vocabulary import TIERS
 from support.audited import START, results_of, review
@@ -193,9 +193,9 @@ def test_every_breakdown_adds_up_however_the_table_is_cut(tmp_path, monkeypatch,
 
     check(report.tree, 600)
     assert "treemap" in render_page(report)
-    whole = current._chunks
+    whole = parts._merged
     monkeypatch.setattr(
-        current, "_chunks", lambda b: (c[i : i + 97] for c in whole(b) for i in range(0, 600, 97))
+        parts, "_merged", lambda b: (c[i : i + 97] for c in whole(b) for i in range(0, 600, 97))
     )
     assert replace(make_report(results), made_at=report.made_at) == report
 

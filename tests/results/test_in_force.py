@@ -3,12 +3,15 @@
 import csv
 import gzip
 import io
+import os
 import random
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 
 import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from lakesift.audit.profile import FileProfile
@@ -16,12 +19,15 @@ from lakesift.find.choosing import files_to_search
 from lakesift.report.export import export_csv
 from lakesift.report.gather import make_report
 from lakesift.results.current import current_rows
+from lakesift.results.folder import DataFile
 from lakesift.results.in_force import dataset_of, tier_rank
-from lakesift.results.run_counts import tally
+from lakesift.results.parts import Part, parts_of, whole_table
 from lakesift.results.tables.reviews import KEY_COLUMNS, ColumnDecision, Review, append_reviews
 from lakesift.results.tables.runs import read_runs
+from lakesift.results.tables.schema import DOCUMENTS
+from lakesift.settings.rules import Rule
 from lakesift.vocabulary import FULLY_READ, TIERS
-from support.audited import START, audited_rows, results_of, review, store_reviews
+from support.audited import START, audited_rows, counted, results_of, review, store_reviews
 from support.inventory import refreshed
 from support.lakes import CLEAN, UNREADABLE, write_lake, zipped
 from support.small_lake import LETTER, STAFF
@@ -111,8 +117,10 @@ def test_every_reader_agrees(nested, tmp_path, seed):
     lines = csv.DictReader(io.StringIO(file.getvalue().decode("utf-8-sig")))
     exported = {(r["path"], r["member"]): (r["tier"] or None, r["tags"].split()) for r in lines}
     searched = files_to_search(results, read_runs(results), flagged_only=True)[0]["path"]
+    before_it_is_stored = standing(results, lake)
     fail_on = store_reviews(results).fail_on
-    assert not tally(results, ["/"]).corrections
+    assert not counted(results).corrections
+    assert standing(results, lake) == before_it_is_stored
     database = duckdb.connect()
     database.register("documents", results.read("documents"))
     query = "SELECT path, member, coalesce(reviewed_tier, tier), coalesce(reviewed_tags, tags) "
@@ -127,9 +135,9 @@ def test_every_reader_agrees(nested, tmp_path, seed):
     assert {*searched.to_pylist()} == {p for p, own in files.items() if own[0] != "non_personal"}
     for tier in TIERS:
         assert getattr(report.total, tier) == sum(own == tier for own, _ in files.values())
-    counted = (*report.tags, *report.article_9.tags, *report.article_10.tags)
+    groups = (*report.tags, *report.article_9.tags, *report.article_10.tags)
     tags = Counter(tag for _, own in files.values() for tag in own)
-    assert {group.name: group.files for group in counted if group.files} == tags
+    assert {group.name: group.files for group in groups if group.files} == tags
     datasets = {row["dataset"]: row for row in refreshed(tmp_path, lake).values()}
     assert {d.name: (d.tier, d.tags) for d in report.datasets} == {
         name: (row["tier"] or "unread", row["tags"]) for name, row in datasets.items()
@@ -142,6 +150,52 @@ def test_every_reader_agrees(nested, tmp_path, seed):
         if row["member"] and tier != "non_personal":
             container = stored[row["path"], row["member"].rpartition("!/")[0]]
             assert tier_rank(container[0]) >= tier_rank(tier)
+
+
+def strewn(results, rows, rng):
+    """Stores the rows in any order, in a few data files of a few row groups."""
+    rows, count, files = rng.sample(rows, len(rows)), rng.randint(2, 5), []
+    for number in range(count):
+        table, name = (
+            pa.Table.from_pylist(rows[number::count], DOCUMENTS),
+            f"{rng.random()}.parquet",
+        )
+        pq.write_table(table, path := results.path("documents", name), rng.randint(4, 12))
+        files.append(DataFile(name, os.path.getsize(path), len(table)))
+    results.commit("documents", files, "overwrite")
+    return sum(file.size_bytes for file in files)
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(2), *(pytest.param(n, marks=pytest.mark.extended) for n in range(2, 8))]
+)
+def test_totals_over_any_division_are_those_of_the_whole(nested, tmp_path, seed):
+    (lake, rows), rng = nested, random.Random(seed)
+    whole, divided = (results_of(tmp_path / name, []) for name in ("whole", "divided"))
+    asked = ([f"{lake}/any", f"{lake}/staff"], ["zip"], [Rule(paths="any/1*/", team="ops")])
+    paths, new = sorted({row["path"] for row in rows}), 0
+    for run in ("1", "2", "3"):  # each with another number of shards than its ledger has
+        present, moved = rng.sample(paths, 15), rng.sample(paths, 4)
+        own = [
+            row | {"path": row["path"] + run * (row["path"] in moved)}
+            for row in rows
+            if row["path"] in present
+        ]
+        own = [row | {"run_id": run, "tier_changed_run_id": run, "team": "hr"} for row in own]
+        reviews = list(random_reviews(rng, own))
+        for results in (whole, divided):
+            append_reviews(results, reviews)
+        whole.write("documents", pa.Table.from_pylist(own, DOCUMENTS), "overwrite")
+        size = strewn(divided, own, rng) / rng.randint(2, 12)
+        parts = parts_of(divided, divided.table("documents"), size)
+        one = [rng.choice([whole_table(whole), Part(whole, None)])]
+        expected = vars(counted(whole, *asked, run_ids=[run], parts=one))
+        found = vars(counted(divided, *asked, run_ids=[run], parts=parts))
+        expected.pop("ledger").save(whole)
+        found.pop("ledger").save(divided)
+        assert len(parts) > 1 and found == expected and found["corrections"] and found["teams"]
+        new += found["fail_on"]["new-sensitive"]
+    assert new
 
 
 def test_containers_follow_their_members(nested, tmp_path):

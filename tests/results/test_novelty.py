@@ -3,8 +3,8 @@
 import pyarrow as pa
 import pytest
 
-from lakesift.results.novelty import count_new
 from lakesift.results.tables.schema import DATASETS, DOCUMENTS
+from support.audited import counted
 from support.lakes import results_at
 
 
@@ -46,11 +46,13 @@ CASES = {
 }
 
 
-def counted(results, rows, *run_ids, tier_since=None):
+def new_in(results, rows, *run_ids, tier_since=None):
     run = {"run_id": run_ids[0], "tier_changed_run_id": tier_since or run_ids[0]}
     rows = pa.Table.from_pylist([row | run for row in rows], DOCUMENTS)
     results.write("documents", rows, "overwrite")
-    return count_new(results, ["/a"], run_ids)
+    counts = counted(results, ["/a"], run_ids=run_ids)
+    counts.ledger.save(results)
+    return counts.fail_on["new-sensitive"]
 
 
 @pytest.fixture
@@ -62,15 +64,15 @@ def results(tmp_path):
 
 @pytest.mark.parametrize("case", CASES)
 def test_only_what_is_new_trips(results, case):
-    assert counted(results, BEFORE, "1") == 3
+    assert new_in(results, BEFORE, "1") == 3
     datasets = [{"dataset": f"/a/{name}"} for name in ("s.csv", "t", "u")]
     results.write("datasets", pa.Table.from_pylist(datasets, DATASETS), "overwrite")
     rows, expected = CASES[case]
-    assert counted(results, rows, "2") == expected
-    assert counted(results, rows, "3", "2") == expected  # if that run broke off
-    assert counted(results, rows, "4") == 0
+    assert new_in(results, rows, "2") == expected
+    assert new_in(results, rows, "3", "2") == expected  # if that run broke off
+    assert new_in(results, rows, "4") == 0
 
 
 def test_what_an_earlier_release_found_is_not_new_when_it_is_read_again(results):
-    assert counted(results, BEFORE, "2", tier_since="1") == 0
-    assert counted(results, BEFORE, "3") == 0
+    assert new_in(results, BEFORE, "2", tier_since="1") == 0
+    assert new_in(results, BEFORE, "3") == 0

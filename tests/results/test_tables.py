@@ -7,10 +7,10 @@ import pytest
 
 from lakesift import RunSummary, Settings, UsageError
 from lakesift.results.folder import TABLES
-from lakesift.results.run_counts import tally
 from lakesift.results.tables.reviews import Review, append_reviews
 from lakesift.results.tables.runs import read_runs, record_run, settings_json, unreported_run_ids
 from lakesift.results.tables.schema import DOCUMENTS, RUNS
+from support.audited import counted
 from support.lakes import results_at, write_lake
 
 NOW = datetime(2031, 5, 4, tzinfo=UTC)
@@ -97,10 +97,10 @@ def test_totals_count_files_under_the_sources(results):
         {"path": "/a/dir", "row_type": "folder", "status": "unreadable"},
         {"path": "/ab/3", "tier": "personal"},
     )
-    counts = tally(results, ["/a"])
+    counts = counted(results, ["/a"])
     assert (counts.tiers, counts.tags) == ({"sensitive": 1}, {"name": 1})
     assert counts.statuses == {"ok": 1, "corrupt": 1}
-    assert counts.fail_on == {"sensitive": 2, "personal": 2, "unread": 2}
+    assert counts.fail_on == {"sensitive": 2, "personal": 2, "unread": 2, "new-sensitive": 1}
 
 
 def test_exempt_formats_do_not_count_as_unread_even_inside_an_archive(results):
@@ -111,8 +111,8 @@ def test_exempt_formats_do_not_count_as_unread_even_inside_an_archive(results):
         {"path": "/a/2", "format": "zip", "status": "partial", "partial_for_members": True},
         {"path": "/a/2", "member": "m", "row_type": "member"} | video,
     )
-    assert tally(results, ["/a"]).fail_on["unread"] == 2
-    assert tally(results, ["/a"], ["mp4"]).fail_on["unread"] == 0
+    assert counted(results, ["/a"]).fail_on["unread"] == 2
+    assert counted(results, ["/a"], ["mp4"]).fail_on["unread"] == 0
 
 
 def test_the_latest_review_outranks_the_tier(results):
@@ -131,10 +131,9 @@ def test_the_latest_review_outranks_the_tier(results):
     append_reviews(results, [review("non_personal", 2, "h1"), review("personal", 1, "h2")])
     append_reviews(results, [review("sensitive", 1, "h1"), review(None, 2, "h2")])
     append_reviews(results, [review("personal", 1, path=f"/a/{n}") for n in ("unhashed", "lapsed")])
-    counts = tally(results, ["/a"])
+    counts = counted(results, ["/a"])
     assert (counts.fail_on["sensitive"], counts.fail_on["personal"]) == (1, 2)
-    corrections = pa.Table.from_batches(counts.corrections).to_pylist()
-    assert {row["path"]: row["reviewed_tier"] for row in corrections} == {
+    assert {row["path"]: row["reviewed_tier"] for row in counts.corrections} == {
         "/a/renamed": "non_personal",
         "/a/undone": None,
         "/a/unhashed": "personal",
@@ -154,4 +153,4 @@ def test_a_broken_runs_finds_are_new_to_the_next_run_over_its_sources():
 def test_a_review_cannot_call_a_partly_read_file_clean(results):
     fill(results, {"path": "/a/x", "status": "partial", "tier": "sensitive", "content_hash": "h"})
     append_reviews(results, [review("non_personal", 1, "h")])
-    assert tally(results, ["/a"]).fail_on["sensitive"] == 1
+    assert counted(results, ["/a"]).fail_on["sensitive"] == 1

@@ -8,6 +8,7 @@ from deltalake import write_deltalake
 import lakesift
 from lakesift import Settings
 from lakesift.spark.writing import inventory as writing
+from lakesift.spark.writing import totals
 from support.inventory import inventory, picked
 from support.lakes import CLEAN, SENSITIVE, documents, write_lake, zipped
 from support.members import as_csv, members
@@ -58,6 +59,7 @@ def test_old_versions_are_residue_until_they_expire(moto_bucket, tmp_path, monke
     bucket.delete("in/box.zip")
     bucket.proxy.requests.clear()
     monkeypatch.setattr(writing, "DRIVER_ROWS", 0)
+    monkeypatch.setattr(totals, "DRIVER_ROWS", 0)
     second = scan(source, out, s3=bucket.s3)
     assert (second.files_scanned, second.fail_on_counts["new-sensitive"]) == (1, 0)
     assert not bucket.proxy.seen("GET .*versionId")

@@ -1,15 +1,20 @@
 """Results folders made without Spark, for what only reads them."""
 
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pyarrow as pa
 
 from lakesift import RunSummary, Settings
 from lakesift.audit.check import check
-from lakesift.results.run_counts import tally
-from lakesift.results.tables.reviews import Review, append_reviews
+from lakesift.results.last_count import LastCount
+from lakesift.results.parts import parts_of
+from lakesift.results.tables.reviews import Review, Reviews, append_reviews, review_count
 from lakesift.results.tables.runs import read_runs, record_run
 from lakesift.results.tables.schema import DOCUMENTS
+from lakesift.results.totals.counting import Question, add_up
+from lakesift.results.totals.shards import in_this_process
+from lakesift.spark.work import work_folder
 from support.lakes import results_at
 
 START = datetime(2025, 5, 4, tzinfo=UTC)
@@ -49,12 +54,28 @@ def review(results, content_hash, tier, rejected=(), path="/elsewhere", member="
     )
 
 
+def counted(results, sources=("/",), *more, run_ids=("now",), parts=None):
+    """A run's counts, the rows that it would store, and the ledger that it would save."""
+    parts = parts or parts_of(results, results.table("documents"))
+    with work_folder(results) as work:
+        asked = (Reviews(results), Question(sources, *more), run_ids, work, in_this_process)
+        totals, ledger = add_up(parts, *asked)
+
+        def rows(names):
+            found = (row for name in names for row in work.get(name).to_pylist())
+            return sorted(found, key=lambda row: (row["path"], row.get("member")))
+
+        stored = {"corrections": rows(totals.corrections), "teams": rows(totals.teams)}
+        return SimpleNamespace(**vars(totals.counts), **stored, ledger=ledger)
+
+
 def store_reviews(results, sources=("/",)):
     """What a scan does once it has read its files, without Spark. Returns its counts."""
-    counts = tally(results, sources)
-    right = {(r["path"], r["member"]): r for rows in counts.corrections for r in rows.to_pylist()}
+    counts = counted(results, sources)
+    right = {(row["path"], row["member"]): row for row in counts.corrections}
     if right:
         rows = results.read("documents").to_pylist()
         rows = [row | right.get((row["path"], row["member"]), {}) for row in rows]
         results.write("documents", pa.Table.from_pylist(rows, DOCUMENTS), "overwrite")
+    LastCount({"asked": {}}).save(results, review_count(results))
     return counts

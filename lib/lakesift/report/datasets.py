@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from lakesift.report.records import DocumentSummary
 from lakesift.report.sums import Breakdown, groups, summed
-from lakesift.results.current import REVIEWED_COLUMNS, as_mask, dataset_keys, was_touched
+from lakesift.results.current import as_mask, dataset_keys
 from lakesift.vocabulary import FULLY_READ, TAGS
 
 _LINES = ("lines", "flagged_lines")
@@ -32,13 +32,12 @@ class DatasetTotals:
         if not inside.any():
             return
         sizes = rows["size_bytes"].to_numpy()[inside & is_file]
-        own = ["dataset", "path", "file_state", "tags", "touched", *REVIEWED_COLUMNS, *_LINES]
+        own = ["dataset", "path", "file_state", "tags", "touched", *_LINES]
         rows = rows.select(own).filter(inside)
         names = dataset_keys(rows)
         self._parts.add(pc.filter(names, is_file[inside]), codes[inside & is_file], sizes)
-        is_reviewed = as_mask(rows["touched"]) | was_touched(rows)
         counts = {"name": names} | {name: rows[name] for name in _LINES}
-        counts |= {"reviews": is_reviewed, "part_rows": rows["dataset"].is_valid()}
+        counts |= {"reviews": rows["touched"], "part_rows": rows["dataset"].is_valid()}
         self._counts.append(summed(pa.table(counts), ["name"], _COUNTED))
         owners = rows["dataset"].take(pc.list_parent_indices(rows["tags"]))
         tags = pa.table({"dataset": owners, "tag": rows["tags"].flatten()})

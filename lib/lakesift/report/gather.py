@@ -29,7 +29,7 @@ from lakesift.report.records import (
 )
 from lakesift.report.selection import ReportedRows
 from lakesift.report.sums import BY_RISK, IGNORED, Breakdown, Ranking, groups, total
-from lakesift.results.current import REVIEWED_COLUMNS, UNREAD, as_mask, tier_codes
+from lakesift.results.current import UNREAD, as_mask, tier_codes
 from lakesift.results.folder import Results
 from lakesift.results.tables.reviews import Reviews
 from lakesift.results.tables.runs import RunSummary
@@ -37,7 +37,7 @@ from lakesift.vocabulary import ARTICLE_9_TAGS, ARTICLE_10_TAGS, FULLY_READ, TAG
 
 COLUMNS = (
     *("row_type", "dataset", "size_bytes", "owner", "format", "status", "status_detail"),
-    *("previous_tier", "tier_changed_run_id", "needs_review", "tags", *REVIEWED_COLUMNS),
+    *("previous_tier", "tier_changed_run_id", "needs_review", "tags"),
     *("lines", "flagged_lines", "partial_for_members", "author_only"),
     *("run_id", "table_rows", "file_state", "team", "modified_at"),
 )
@@ -53,8 +53,9 @@ def make_report(
 ) -> Report:
     """`most_rows` limits the page's list of files. Without a page, 0 saves that work."""
     selection = ReportedRows(results, filters or ReportFilters())
-    sums = _Sums(selection, SampleTally(Reviews(results).sampled), most_rows)
-    for rows in selection.rows(COLUMNS):
+    sampled = Reviews(results).sampled
+    sums = _Sums(selection, SampleTally(sampled), most_rows)
+    for rows in selection.rows([*COLUMNS, "content_hash"] if sampled else COLUMNS):
         sums.add(rows)
     return sums.report(results)
 

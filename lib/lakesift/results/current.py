@@ -11,25 +11,49 @@ import pyarrow.compute as pc
 from lakesift.results.batches import with_column
 from lakesift.results.folder import Results
 from lakesift.results.in_force import FAMILY_COLUMNS, InForce, Record, in_force
-from lakesift.results.tables.reviews import KEY_COLUMNS, Reviews
+from lakesift.results.last_count import LastCount
+from lakesift.results.parts import Part, whole_table
+from lakesift.results.tables.reviews import Reviews, review_count
 from lakesift.storage.paths import VERSION_SUFFIX
 from lakesift.vocabulary import TIERS
 
 UNREAD = len(TIERS)  # the code of a row that has no tier
 REVIEWED_COLUMNS = ("reviewed_tier", "reviewed_tags", "reviewed_columns")
-_CHUNK_ROWS = 1 << 16
+_FILES_AT_ONCE = 1 << 13  # whose rows are Python objects
 
 
 def current_rows(results: Results, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-    """Streams these columns and the keys, with `scanned_tier`, `reviewed` and `touched`.
+    """Streams these columns, `path`, `member`, `tier` and `status`, as `as_in_force` gives them."""
+    names = list(dict.fromkeys(["path", "member", "tier", "status", *columns, *REVIEWED_COLUMNS]))
+    documents = results.table("documents")
+    whole = whole_table(results, documents)
+    if LastCount.load(results, documents, review_count(results)).counts:
+        return map(as_in_force, whole.batches(names))
+    return map(ReviewEffects.of(whole, Reviews(results)).applied, whole.batches(names))
 
-    `tier`, `tags` and `columns` are those in force. `reviewed` says that reviews settle the tier,
-    and `touched` that they bear on the row at all.
+
+def as_in_force(rows: pa.RecordBatch) -> pa.RecordBatch:
+    """From rows whose REVIEWED_COLUMNS are up to date, and so need no look at the reviews.
+
+    `tier`, `tags` and `columns` become those in force, and `scanned_tier` is the scan's. `reviewed`
+    says that reviews settle the tier, and `touched` that they bear on the row, or did when the
+    last scan ended.
     """
-    names = list(dict.fromkeys([*KEY_COLUMNS, "tier", "status", *columns]))
-    effects = ReviewEffects(results, Reviews(results))
-    for rows in _chunks(results.batches("documents", names)):
-        yield effects.applied(rows)
+    columns = dict(zip(rows.schema.names, rows.columns, strict=True))
+    tier, tags, settled = (columns[name] for name in REVIEWED_COLUMNS)
+    columns |= {"scanned_tier": columns["tier"], "reviewed": tier.is_valid()}
+    columns["touched"] = pc.or_(pc.or_(tier.is_valid(), tags.is_valid()), settled.is_valid())
+    for name, values in (("tier", tier), ("tags", tags)):
+        if name in columns and values.null_count < len(rows):
+            columns[name] = pc.coalesce(values, columns[name])
+    rows = pa.RecordBatch.from_pydict(columns)
+    if "columns" not in columns:
+        return rows
+    tagged = {
+        index: _tagged_columns(columns["columns"][index].as_py() or (), settled[index].as_py())
+        for index in pc.indices_nonzero(settled.is_valid()).to_pylist()
+    }
+    return _with_values(rows, "columns", tagged)
 
 
 def as_mask(values: pa.Array) -> np.ndarray:
@@ -56,11 +80,12 @@ def dataset_keys(rows: pa.RecordBatch) -> pa.Array:
 
 
 class ReviewEffects:
-    """`in_force` for the whole table. It holds only the rows that reviews bear on."""
+    """`in_force` for many files. It holds only the rows that reviews bear on."""
 
-    def __init__(self, results: Results, reviews: Reviews) -> None:
+    def __init__(self, groups: Iterable[pa.Table], reviews: Reviews) -> None:
+        """Each group has all rows of some files, with the FAMILY_COLUMNS."""
         self._of: dict[tuple[str, str], tuple[InForce, bool]] = {}  # and whether the tags differ
-        for family in _families(results, reviews):
+        for family in (family for group in groups for family in _families(group)):
             found = in_force(family, reviews)
             for row in family:
                 own = found[row["member"]]
@@ -69,26 +94,17 @@ class ReviewEffects:
                     self._of[row["path"], row["member"]] = own, has_other_tags
         self._paths = pa.array({path for path, _ in self._of}, pa.string())
 
+    @classmethod
+    def of(cls, whole: Part, reviews: Reviews) -> "ReviewEffects":
+        """For a part that is the whole table."""
+        rows = whole.rows_of(reviewed_paths(whole, reviews), FAMILY_COLUMNS)
+        return cls(in_groups(rows), reviews)
+
     def applied(self, rows: pa.RecordBatch) -> pa.RecordBatch:
-        """As `current_rows` gives them."""
-        found = {index: own for index, (own, _) in self._found(rows).items()}
-        reviewed, touched = np.zeros((2, len(rows)), bool)
-        touched[list(found)] = True
-        reviewed[[index for index, own in found.items() if own.reviewed]] = True
-        rows = with_column(rows, "scanned_tier", rows["tier"])
-        rows = with_column(rows, "reviewed", pa.array(reviewed))
-        rows = with_column(rows, "touched", pa.array(touched))
-        rows = _with_values(rows, "tier", {index: own.tier for index, own in found.items()})
-        if "tags" in rows.schema.names:
-            rows = _with_values(rows, "tags", {index: own.tags for index, own in found.items()})
-        if "columns" in rows.schema.names:
-            tagged = {
-                index: _tagged_columns(rows["columns"][index].as_py() or (), own.columns)
-                for index, own in found.items()
-                if own.columns
-            }
-            rows = _with_values(rows, "columns", tagged)
-        return rows
+        """As `as_in_force` gives them, from rows whose REVIEWED_COLUMNS may be out of date."""
+        current = as_in_force(self.stored(rows)[0])
+        touched = as_mask(current["touched"]) | was_touched(rows)
+        return with_column(current, "touched", pa.array(touched))
 
     def by_column(self, rows: pa.RecordBatch) -> np.ndarray:
         """Whether each row is a table with a decision on every column."""
@@ -121,28 +137,29 @@ class ReviewEffects:
         return {index: self._of[key] for index, key in places if key in self._of}
 
 
-def _families(results: Results, reviews: Reviews) -> Iterator[list[Record]]:
-    """All rows of each file that has a review, of itself, a member or a column."""
-    if not reviews.all:
-        return
-    datasets = pa.array(reviews.of_columns, pa.string())
-    touched: set[str] = set()
-    containers: set[str] = set()
-    for rows in _chunks(results.batches("documents", (*KEY_COLUMNS, "dataset", "file_state"))):
-        chosen = pc.or_(reviews.tiers(rows).is_valid(), pc.is_in(dataset_keys(rows), datasets))
-        touched.update(rows["path"].filter(chosen).to_pylist())
-        containers.update(
-            rows["path"].filter(pc.not_equal(rows["member"], "")).unique().to_pylist()
-        )
-    paths = pa.array(touched, pa.string())
-    held: dict[str, list[Record]] = defaultdict(list)
-    for rows in results.batches("documents", FAMILY_COLUMNS) if touched else ():
-        for row in rows.filter(pc.is_in(rows["path"], paths)).to_pylist():
-            if row["path"] in containers:
-                held[row["path"]].append(row)
-            else:
-                yield [row]
-    yield from held.values()
+def reviewed_paths(part: Part, reviews: Reviews) -> pa.Array:
+    """The files with a row here that has a review, of itself or of a column of its dataset."""
+    names = ["content_hash", "path", *(("dataset", "file_state") if reviews.of_columns else ())]
+    datasets, found = pa.array(reviews.of_columns, pa.string()), []
+    for rows in part.batches(names) if reviews.all else ():
+        chosen = reviews.may_concern(rows)
+        if len(datasets):
+            chosen = pc.or_(chosen, pc.is_in(dataset_keys(rows), datasets))
+        found.append(rows["path"].filter(chosen))
+    return pa.chunked_array(found, pa.string()).unique()
+
+
+def in_groups(rows: pa.Table) -> Iterator[pa.Table]:
+    """Small ones, that keep the rows of each file together."""
+    numbers = pc.index_in(rows["path"], rows["path"].unique()).to_numpy() // _FILES_AT_ONCE
+    return (rows.filter(pa.array(numbers == number)) for number in np.unique(numbers))
+
+
+def _families(rows: pa.Table) -> Iterable[list[Record]]:
+    by_path = defaultdict(list)
+    for row in rows.select(FAMILY_COLUMNS).to_pylist():
+        by_path[row["path"]].append(row)
+    return by_path.values()
 
 
 def _tagged_columns(scanned: Sequence[Record], settled: Sequence[Record]) -> list[Record]:
@@ -152,20 +169,6 @@ def _tagged_columns(scanned: Sequence[Record], settled: Sequence[Record]) -> lis
         for column in by_key.values()
         if column["tags"]
     ]
-
-
-def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """A table of many small files comes in batches too small to be worth a call of Arrow's."""
-    held: list[pa.RecordBatch] = []
-    count = 0
-    for batch in batches:
-        held.append(batch)
-        count += len(batch)
-        if count >= _CHUNK_ROWS:
-            yield from pa.Table.from_batches(held).combine_chunks().to_batches()
-            held, count = [], 0
-    if count:
-        yield from pa.Table.from_batches(held).combine_chunks().to_batches()
 
 
 def _with_values(rows: pa.RecordBatch, name: str, values: dict[int, Any]) -> pa.RecordBatch:

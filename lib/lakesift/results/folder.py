@@ -77,7 +77,7 @@ class Results:
                 "as --out."
             )
         with self.using(name, "read"):
-            table = DeltaTable(self.path(name), storage_options=self._options())
+            table = DeltaTable(self.path(name), storage_options=self.options())
         found = table.metadata().configuration.get("lakesift.format")
         if found != FORMAT:
             cure = "Upgrade lakesift." if found else "Choose another results folder."
@@ -92,19 +92,19 @@ class Results:
 
         `where` is SQL. It must hold no user's text, and no column that older tables lack.
         """
-        schema = _projected(name, columns)
+        schema = projected(name, columns)
         table = self.table(name)
-        wanted = {*schema.names, *(BACKFILLS[c][0] for c in schema.names if c in BACKFILLS)}
+        wanted = sources_of(schema)
         stored = pa.schema(f for f in pa.schema(table.schema().to_arrow()) if f.name in wanted)
         with self.using(name, "read"):
             # Unless told the schema, deltalake gives texts as views, which pyarrow 15 cannot take.
             for batch in pa.RecordBatchReader.from_stream(table.scan(stored.names, where), stored):
-                yield pa.record_batch([_column(batch, field) for field in schema], schema)
+                yield conformed(batch, schema)
 
     def read(
         self, name: TableName, columns: Sequence[str] | None = None, where: str | None = None
     ) -> pa.Table:
-        return pa.Table.from_batches(self.batches(name, columns, where), _projected(name, columns))
+        return pa.Table.from_batches(self.batches(name, columns, where), projected(name, columns))
 
     def write(
         self,
@@ -190,11 +190,12 @@ class Results:
                 self.path(name),
                 SCHEMAS[name],
                 configuration=PROPERTIES | properties,
-                storage_options=self._options(),
+                storage_options=self.options(),
                 raise_if_key_not_exists=False,
             )
 
-    def _options(self) -> dict[str, str] | None:
+    def options(self) -> dict[str, str] | None:
+        """The `storage_options` for deltalake."""
         return self.store.table_options(self.root)
 
 
@@ -222,8 +223,17 @@ def _field_count(kind: pa.DataType) -> int:
     return 1 + sum(_field_count(kind.field(n).type) for n in range(kind.num_fields))
 
 
+def sources_of(schema: pa.Schema) -> set[str]:
+    """The stored columns that `conformed` makes these from."""
+    return {*schema.names, *(BACKFILLS[name][0] for name in schema.names if name in BACKFILLS)}
+
+
+def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
+    return pa.record_batch([_column(batch, field) for field in schema], schema)
+
+
 def _column(batch: pa.RecordBatch, field: pa.Field) -> pa.Array:
-    if field.name not in batch.schema.names:
+    if batch.schema.get_field_index(field.name) < 0:
         values = pa.nulls(len(batch), field.type)
     elif _field_count(batch[field.name].type) < _field_count(field.type):
         values = pa.array(batch[field.name].to_pylist(), field.type)  # pyarrow 15 adds no fields
@@ -235,6 +245,6 @@ def _column(batch: pa.RecordBatch, field: pa.Field) -> pa.Array:
     return values
 
 
-def _projected(name: TableName, columns: Sequence[str] | None) -> pa.Schema:
+def projected(name: TableName, columns: Sequence[str] | None) -> pa.Schema:
     schema = SCHEMAS[name]
     return schema if columns is None else pa.schema([schema.field(column) for column in columns])

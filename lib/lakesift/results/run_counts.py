@@ -1,4 +1,4 @@
-"""Counts the current rows under a run's sources, in one pass of constant memory."""
+"""The rules by which a run counts the current rows under its sources."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,49 +8,34 @@ from functools import reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lakesift.results.batches import true_count, with_column
-from lakesift.results.current import REVIEWED_COLUMNS, ReviewEffects
-from lakesift.results.folder import Results
-from lakesift.results.tables.reviews import Reviews
-from lakesift.results.tables.schema import DOCUMENTS
+from lakesift.results.batches import true_count
+from lakesift.results.current import REVIEWED_COLUMNS
 from lakesift.storage.paths import VERSION_MARK, as_prefix
 from lakesift.vocabulary import FULLY_READ
 
-_COLUMNS = (
-    *("path", "member"),
-    *("row_type", "format", "status", "partial_for_members"),
-    *("tier", "tags", *REVIEWED_COLUMNS),
-)
-CORRECTIONS = pa.schema([DOCUMENTS.field(name) for name in ("path", "member", *REVIEWED_COLUMNS)])
+COUNTED = ("row_type", "format", "status", "partial_for_members", "tier", "tags", *REVIEWED_COLUMNS)
 
 
-@dataclass(slots=True)
+@dataclass
 class RunCounts:
     tiers: Counter[str] = field(default_factory=Counter)
     statuses: Counter[str] = field(default_factory=Counter)
     tags: Counter[str] = field(default_factory=Counter)
-    fail_on: Counter[str] = field(default_factory=Counter)
-    # Rows of the whole table whose REVIEWED_COLUMNS are out of date, with the right ones.
-    corrections: list[pa.RecordBatch] = field(default_factory=list)
+    fail_on: Counter[str] = field(
+        default_factory=lambda: Counter(sensitive=0, personal=0, unread=0)
+    )
 
+    @classmethod
+    def of(cls, rows: pa.RecordBatch, exempt_formats: Sequence[str]) -> "RunCounts":
+        """`rows` have the columns COUNTED, with the reviews' effects up to date."""
+        is_file = pc.is_in(rows["row_type"], pa.array(["file", "version"]))
+        tiers, statuses, tags = rows.select(["tier", "status", "tags"]).filter(is_file).columns
+        fail_on = _tripping(rows, exempt_formats)
+        return cls(_counted(tiers), _counted(statuses), _counted(tags.flatten()), fail_on)
 
-def tally(
-    results: Results, sources: Sequence[str], exempt_formats: Sequence[str] = ()
-) -> RunCounts:
-    effects = ReviewEffects(results, Reviews(results))
-    counts = RunCounts()
-    for batch in results.batches("documents", _COLUMNS):
-        rows, outdated = effects.stored(batch)
-        if outdated:
-            counts.corrections.append(rows.select(CORRECTIONS.names).take(outdated))
-        rows = with_column(rows, "in_force", pc.coalesce(rows["reviewed_tier"], rows["tier"]))
-        rows = rows.filter(under(rows["path"], sources))
-        files = rows.filter(pc.is_in(rows["row_type"], pa.array(["file", "version"])))
-        counts.tiers.update(_counted(files["tier"]))
-        counts.statuses.update(_counted(files["status"]))
-        counts.tags.update(_counted(files["tags"].flatten()))
-        counts.fail_on.update(_tripping(rows, exempt_formats))
-    return counts
+    def add(self, other: "RunCounts") -> None:
+        for name, counts in vars(self).items():
+            counts.update(getattr(other, name))
 
 
 def under(paths: pa.Array, roots: Iterable[str]) -> pa.Array:
@@ -61,19 +46,21 @@ def under(paths: pa.Array, roots: Iterable[str]) -> pa.Array:
     return reduce(pc.or_, (test for root in roots for test in tests(root)))
 
 
-def _counted(values: pa.Array) -> dict[str, int]:
-    return {row["values"]: row["counts"] for row in values.drop_null().value_counts().to_pylist()}
+def _counted(values: pa.Array) -> Counter[str]:
+    counts = values.drop_null().value_counts().to_pylist()
+    return Counter({row["values"]: row["counts"] for row in counts})
 
 
-def _tripping(rows: pa.RecordBatch, exempt_formats: Sequence[str]) -> dict[str, int]:
+def _tripping(rows: pa.RecordBatch, exempt_formats: Sequence[str]) -> Counter[str]:
     # A container that is partial only for its members' sake leaves the answer to their rows.
     excused = (
         pc.is_in(rows["status"], pa.array(FULLY_READ)),
         pc.is_in(rows["format"], pa.array(exempt_formats, pa.string())),
         rows["partial_for_members"],
     )
-    return {
-        "sensitive": true_count(pc.equal(rows["in_force"], "sensitive")),
-        "personal": true_count(pc.is_in(rows["in_force"], pa.array(["personal", "sensitive"]))),
-        "unread": true_count(pc.invert(reduce(pc.or_, excused))),
-    }
+    tiers = pc.coalesce(rows["reviewed_tier"], rows["tier"])
+    return Counter(
+        sensitive=true_count(pc.equal(tiers, "sensitive")),
+        personal=true_count(pc.is_in(tiers, pa.array(["personal", "sensitive"]))),
+        unread=true_count(pc.invert(reduce(pc.or_, excused))),
+    )

@@ -11,16 +11,25 @@ from lakesift.audit.profile import is_archive, section_prefix
 from lakesift.errors import UsageError
 from lakesift.report.folders import common_folder, folders_of
 from lakesift.results.batches import with_column
-from lakesift.results.current import UNREAD, ReviewEffects, as_mask, dataset_keys, tier_codes
+from lakesift.results.current import (
+    REVIEWED_COLUMNS,
+    UNREAD,
+    ReviewEffects,
+    as_mask,
+    dataset_keys,
+    tier_codes,
+)
 from lakesift.results.folder import Results
+from lakesift.results.parts import whole_table
 from lakesift.results.run_counts import under
 from lakesift.results.sample import SAMPLE_COLUMNS, can_be_drawn, lots
 from lakesift.results.tables.reviews import KEY_COLUMNS, Reviews
 from lakesift.vocabulary import TIERS
 
 _OWN_COLUMNS = ("tier", "confidence", "needs_review", "tags", "run_id", "format", "lines")
+_OF_TABLES = ("dataset", "table_rows")
 _COLUMNS = tuple(
-    dict.fromkeys((*KEY_COLUMNS, *SAMPLE_COLUMNS, *_OWN_COLUMNS, "dataset", "table_rows"))
+    dict.fromkeys((*KEY_COLUMNS, *SAMPLE_COLUMNS, *_OWN_COLUMNS, *_OF_TABLES, *REVIEWED_COLUMNS))
 )
 _IDENTITY = (*KEY_COLUMNS, "tier", "run_id")
 _ORDER = [("confidence", "ascending"), ("path", "ascending"), ("member", "ascending")]
@@ -71,7 +80,7 @@ class Queue:
             self._rows, self._version, self._order = _as_batch(table.take(latest)), version, order
             self._current = np.bincount(order, minlength=len(self._rows)) > 0
         if self._applied != (version, len(reviews.all)):
-            effects = ReviewEffects(self._results, reviews)
+            effects = ReviewEffects.of(whole_table(self._results), reviews)
             rows = effects.applied(self._rows)
             rows = with_column(rows, "by_column", pa.array(effects.by_column(self._rows)))
             sampled = pc.is_in(rows["content_hash"], pa.array(reviews.sampled, pa.string()))

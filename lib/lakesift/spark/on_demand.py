@@ -35,6 +35,10 @@ class SparkOnDemand:
         return self._started
 
     @property
+    def is_started(self) -> bool:
+        return self._started is not None
+
+    @property
     def is_spared(self) -> bool:
         """Whether the next step should try to do without it."""
         return self._is_optional and self._started is None

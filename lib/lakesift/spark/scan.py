@@ -12,8 +12,6 @@ from pyspark.sql import SparkSession
 from lakesift.errors import CredentialsError, DiskFullError, LakesiftError
 from lakesift.results.inventory.facts import KnownTables
 from lakesift.results.lease import Lease
-from lakesift.results.novelty import count_new
-from lakesift.results.run_counts import tally
 from lakesift.results.tables.runs import (
     RunSummary,
     read_runs,
@@ -21,6 +19,7 @@ from lakesift.results.tables.runs import (
     settings_json,
     unreported_run_ids,
 )
+from lakesift.results.totals.counting import Question
 from lakesift.settings import Settings
 from lakesift.spark.failures import spark_errors
 from lakesift.spark.judging import Receipt, ScanTask, shared_bundle
@@ -40,7 +39,7 @@ from lakesift.spark.workers import Workers, slots
 from lakesift.spark.writing import commit, driver_commit
 from lakesift.spark.writing.inventory import refresh_inventory
 from lakesift.spark.writing.maintenance import prepare_tables, tidy_tables
-from lakesift.spark.writing.teams import changed_teams
+from lakesift.spark.writing.totals import RunTotals
 from lakesift.storage.scope import Location, confirm_access
 
 
@@ -90,7 +89,7 @@ class _Scan:
     ) -> None:
         self._run, self._spark, self._work = run, spark, work
         self._lease, self._progress = lease, progress
-        self._options = run.settings.run
+        self._options, self._started_at = run.settings.run, started_at
         limit = self._options.max_time
         self._deadline = None if limit is None else started_at.timestamp() + limit
         if not run.starts_locally:  # a session that cannot run the engine should leave no tables
@@ -120,9 +119,10 @@ class _Scan:
             self._progress.stage("Updating the tables")
             self._copy(plan.copies_of_due)
             self._restate(plan)
-            self._assign_teams()
-            self._count()
+            totals = RunTotals(self._spark, self._work, self._lease)
+            self._count(totals)
             self._tidy()
+            totals.remember()
             self._take_inventory(known, versions)
         except BaseException:
             with suppress(LakesiftError):  # then the next run marks this one
@@ -240,28 +240,18 @@ class _Scan:
                 commit.restate_files(spark, work, parts)
             self._update(files_removed=plan.vanished_files.total())
 
-    def _assign_teams(self) -> None:
-        if parts := changed_teams(self._work, self._run.sources, self._run.settings.rules):
-            spark = self._spark()
-            self._lease.check()
-            commit.assign_teams(spark, self._work, parts)
-
-    def _count(self) -> None:
-        run = self._run
-        exempt = run.settings.formats.exempt_from_unread
-        run_ids = unreported_run_ids(read_runs(run.results), self._summary)
-        counts = tally(run.results, run.sources, exempt)
-        if counts.corrections:
-            spark = self._spark()
-            self._lease.check()
-            commit.copy_reviews(spark, self._work, counts.corrections)
-        self._lease.check()
-        new = count_new(run.results, run.sources, run_ids)
+    def _count(self, totals: RunTotals) -> None:
+        run, settings = self._run, self._run.settings
+        counts = totals.count(
+            Question(run.sources, settings.formats.exempt_from_unread, settings.rules),
+            unreported_run_ids(read_runs(run.results), self._summary),
+            is_retry=self._summary.started_at != self._started_at,
+        )
         self._update(
             tier_counts=dict(counts.tiers),
             status_counts=dict(counts.statuses),
             tag_counts=dict(counts.tags),
-            fail_on_counts={**counts.fail_on, "new-sensitive": new},
+            fail_on_counts=dict(counts.fail_on),
         )
 
     def _tidy(self) -> None:

@@ -13,6 +13,7 @@ from lakesift.results.folder import Results, TableName
 from lakesift.results.inventory.datasets import DatasetSummary
 from lakesift.results.inventory.facts import KnownTables
 from lakesift.results.inventory.making import INVENTORY, NEEDED
+from lakesift.results.parts import whole_table
 from lakesift.results.tables.reviews import Reviews
 from lakesift.results.tables.schema import COLUMNS, DATASETS, SCHEMAS
 
@@ -34,7 +35,8 @@ def stored_rows(results: Results, name: TableName, datasets: pa.Array) -> pa.Tab
 
 def made_anew(results: Results, datasets: pa.Array) -> tuple[pa.Table, pa.Table]:
     """Their rows of `datasets` and `columns`, from the documents and reviews of this moment."""
-    known, effects = KnownTables.load(results), ReviewEffects(results, Reviews(results))
+    known = KnownTables.load(results)
+    effects = ReviewEffects.of(whole_table(results), Reviews(results))
     summaries = {key: DatasetSummary(key, known.of(key)) for key in datasets.to_pylist()}
     names = (*NEEDED, "member", "columns", "lines")
     for rows in results.batches("documents", names, "row_type IN ('file', 'version')"):

@@ -68,6 +68,11 @@ def append_reviews(
     results.write("reviews", rows, "append", right_after=right_after)
 
 
+def review_count(results: Results) -> int:
+    """As `len(Reviews(results).all)`. Reviews are only ever added, so it tells of any change."""
+    return len(results.read("reviews", ["tier"])) if results.exists("reviews") else 0
+
+
 def _review(row: Mapping[str, Any]) -> Review:
     column = row["table_column"] and ColumnDecision(**row["table_column"])
     return Review(**{**row, "table_column": column})
@@ -128,14 +133,18 @@ class Reviews:
         keys = (content_hash, (path, member, version))
         return [review for review in self.all if _subject(review) in keys]
 
+    def may_concern(self, documents: pa.RecordBatch) -> pa.Array:
+        """Whether any review names each row's `content_hash` or `path`."""
+        by_hash = pc.is_in(documents["content_hash"], self._hashes)
+        if not len(self._paths):
+            return by_hash
+        return pc.or_(by_hash, pc.is_in(documents["path"], self._paths))
+
     def tiers(self, documents: pa.RecordBatch) -> pa.Array:
         """Each row's reviewed tier, or null. `documents` has the KEY_COLUMNS."""
         if not self.all:
             return pa.nulls(len(documents), pa.string())
-        concerned = pc.or_(
-            pc.is_in(documents["content_hash"], self._hashes),
-            pc.is_in(documents["path"], self._paths),
-        )
+        concerned = self.may_concern(documents)
         rows = documents.select(KEY_COLUMNS).filter(concerned).to_pylist()
         found = [review.tier if (review := self.of(**row)) else None for row in rows]
         blank = pa.nulls(len(documents), pa.string())

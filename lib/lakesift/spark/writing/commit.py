@@ -4,16 +4,15 @@ import uuid
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from lakesift.results.current import REVIEWED_COLUMNS
-from lakesift.results.run_counts import CORRECTIONS
 from lakesift.results.tables.schema import DOCUMENTS
+from lakesift.results.totals.counting import CORRECTIONS
+from lakesift.results.totals.teams import TEAMS
 from lakesift.spark.runtime.hadoop import delta_table, uri
 from lakesift.spark.work import COPIES, RESTATED, Work
-from lakesift.spark.writing.teams import TEAMS
 from lakesift.vocabulary import FULLY_READ, TIERS
 
 # In the conditions below, `old` is the table's row and `new` the one that was just made.
@@ -184,12 +183,11 @@ def restate_files(spark: SparkSession, work: Work, parts: Sequence[str]) -> None
     )
 
 
-def copy_reviews(spark: SparkSession, work: Work, corrections: list[pa.RecordBatch]) -> None:
-    part = work.put("reviews", pa.Table.from_batches(corrections))
+def copy_reviews(spark: SparkSession, work: Work, parts: Sequence[str]) -> None:
     values = _assignments({name: f"new.{name}" for name in REVIEWED_COLUMNS})
     _merge(
         work,
-        work.frame(spark, [part], CORRECTIONS),
+        work.frame(spark, parts, CORRECTIONS),
         f"ON {_SAME_ROW} WHEN MATCHED THEN UPDATE SET {values}",
     )
 

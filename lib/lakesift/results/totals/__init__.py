@@ -1,0 +1,1 @@
+"""What a scan works out from all rows of `documents` once it has read its files."""
