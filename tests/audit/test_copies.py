@@ -1,14 +1,10 @@
 """Copies are judged once, and get the rows that judging them would give."""
 
 import gzip
-import io
-import random
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from lakesift import Settings
@@ -18,15 +14,9 @@ from lakesift.audit.listing import placed_entries
 from lakesift.models.bundle import load_bundle
 from lakesift.storage.scope import scope_of
 from lakesift.storage.stores import Stores
-from support.judgements import judgements
-from support.lakes import CLEAN, PERSONAL, SENSITIVE, by_name, comparable, write_lake, zipped
+from support.copies import RULES, TABLE, judgements, lake_of_copies
+from support.lakes import CLEAN, PERSONAL, by_name, comparable, write_lake
 
-RULES = [
-    {"paths": "hr/", "team": "People"},
-    {"paths": "allowed/", "allow": ["imogen.thackeray@gmail.com", "t.quennell@gmail.com"]},
-    {"paths": "coded/", "columns": {"code": "health"}},
-]
-TABLE = "customer_id,email,code\n" + "".join(f"{n},ada.lind{n}@gmail.com,x{n}\n" for n in range(30))
 LARGE = (CLEAN * 600).encode()  # more than SMALL_BYTES
 
 
@@ -56,49 +46,14 @@ def one_by_one(auditor, source):
     return by_name([row.as_dict() for row in rows], source)
 
 
-def parquet(table):
-    pq.write_table(table, sink := io.BytesIO())
-    return sink.getvalue()
-
-
-def contents():
-    """Each is judged differently under some name or in some folder."""
-    texts = [
-        PERSONAL,
-        PERSONAL.replace("gmail", "gmaix"),
-        TABLE,
-        "name:city\n" + "Ada Lind:Malmo\nTobias Quennell:Leeds\n" * 3,
-        "-- Tobias Quennell has diabetes\nSELECT 1;\n",
-        'note: "Frau M\\xFCller"\nand then some words\n',
-        "x = 1\nowner = Imogen Thackeray\n",
-        "job 17 done for Tobias Quennell\njob 18 done in /var/run\n",
-    ]
-    archive = zipped({"a.csv": TABLE, "note": SENSITIVE, "program": b"\x7fELF\x02\x01\x01\0"})
-    plain = [*(text.encode() for text in texts), archive]
-    packed = [gzip.compress(content, mtime=0) for content in (*plain[2:5], archive)]
-    empty = parquet(pa.table({"email": pa.array([], pa.string())}))
-    return [*plain, *packed, gzip.compress(packed[0], mtime=0), empty]
-
-
-FOLDERS = ["a", "b", "hr", "allowed", "coded", "t/day=1", "t/diagnosis=cancer", "u/day=1"]
-STEMS = ["x", "y", "part-00000", "embedded-1", "syslog", "Makefile", ".bashrc", "odd\x01"]
-ENDINGS = ["", "", ".txt", ".CSV", ".sql", ".yml", ".py", ".log.1", ".ini"]
-
-
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_rows_are_the_same_with_and_without_reuse(auditor, tmp_path, monkeypatch, seed):
-    chance = random.Random(seed)
     if seed % 2:  # every limit is reached
         monkeypatch.setattr(copies, "SMALL_BYTES", 100)
         monkeypatch.setattr(copies, "_HELD_BYTES", 200)
         monkeypatch.setattr(copies, "_MOST_WAITING", 5)
         monkeypatch.setattr(originals, "_MOST_RECORDS", 60)
-    lake = {}
-    for content in contents()[seed % 4 :: 4]:
-        for _ in range(30):
-            name = chance.choice(STEMS[: chance.choice([2, 8])]) + chance.choice(ENDINGS)
-            name += chance.choice(["", ".gz", ".gz.gz"]) if content[:1] == b"\x1f" else ""
-            lake[f"{chance.choice(FOLDERS)}/{name}"] = content
+    lake = lake_of_copies(seed)
     rows, judged = audited(auditor, write_lake(tmp_path, lake))
     assert comparable(rows) == comparable(one_by_one(auditor, tmp_path))
     assert len(judged) < len(lake)

@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from lakesift.audit.auditor import Auditor, assemble, collect_garbage_rarely
+from lakesift.audit.originals import Originals
 from lakesift.audit.reading import unopened
 from lakesift.audit.rows import Judged, Row
 from lakesift.detect.rule_book import RuleBook
@@ -19,6 +20,7 @@ from lakesift.extract.records import End
 from lakesift.models.bundle import Bundle, load_bundle
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.settings import Settings
+from lakesift.spark.planning.offers import offered
 from lakesift.spark.work import Work
 from lakesift.spark.workers import Workers, context_of
 from lakesift.storage.records import Entry
@@ -95,9 +97,21 @@ def judge_packet(job: ScanTask, subfolder: str, packet: str) -> Receipt:
 def _rows(job: ScanTask, packet: str) -> Iterator[list[Row]]:
     entries = job.work.packet(packet)
     if job.opens(packet):
-        yield from kept_auditor(job).audit(job.in_time(entries))
+        yield from kept_auditor(job).audit(job.in_time(entries), _originals(job, packet))
     left = ((e, Judged(PENDING if e.kind == "file" else unopened(e))) for e in entries)
     yield from job.assemble(left)
+
+
+_judged: tuple[str, Originals] | None = None
+
+
+def _originals(job: ScanTask, packet: str) -> Originals:
+    """What this process has judged in this run, and what earlier runs offer to the packet."""
+    global _judged
+    if _judged is None or _judged[0] != job.work.folder:
+        _judged = job.work.folder, Originals(job.model_version, RuleBook(job.settings.rules))
+    _judged[1].earlier = offered(job.work, packet)
+    return _judged[1]
 
 
 # Spark reuses a Python worker for many tasks, so the models and the parsers' process are kept.

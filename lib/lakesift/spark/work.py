@@ -56,20 +56,33 @@ class Work:
 
     def put(self, subfolder: str, table: pa.Table, label: str = "part") -> str:
         """Stores a table, and returns its name."""
-        name = f"{subfolder}/{label}-{uuid.uuid4().hex[:16]}.parquet"
+        return self._write(f"{subfolder}/{label}-{uuid.uuid4().hex[:16]}.parquet", table)
+
+    def put_beside(self, packet: str, table: pa.Table) -> None:
+        self._write(f"beside-{packet}", table)
+
+    def beside(self, packet: str) -> pa.Table | None:
+        return self._read(f"beside-{packet}")
+
+    def _write(self, name: str, table: pa.Table) -> str:
         sink = pa.BufferOutputStream()
         pq.write_table(table, sink)
         self.results.store.write(paths.join(self.folder, name), sink.getvalue().to_pybytes())
         return name
 
-    def get(self, name: str) -> pa.Table:
+    def _read(self, name: str) -> pa.Table | None:
         data = self.results.store.read(paths.join(self.folder, name))
         if data is None:
+            return None
+        return pq.ParquetFile(pa.BufferReader(data)).read(use_threads=False)
+
+    def get(self, name: str) -> pa.Table:
+        if (table := self._read(name)) is None:
             raise LakesiftError(
                 f"A worker cannot see {self.results.root}, or another scan has taken it over. On a "
                 "cluster, the results must lie on S3 or on a mount that all machines share."
             )
-        return pq.ParquetFile(pa.BufferReader(data)).read(use_threads=False)
+        return table
 
     def put_packet(self, entries: Sequence[Entry], is_left: bool = False) -> str:
         """The files' views are encrypted, since they hold partition values and secrets."""

@@ -56,7 +56,7 @@ def plan_on_driver(
     due = ds.dataset(joined).to_table(due_columns(_ARROW, settings.run), use_threads=False)
     if not listing.complete and len(due.filter(pc.field("need") == VANISHED)):
         return None
-    planner = Planner(work, scope, listing, settings.run, cpu_count(), opens_files)
+    planner = Planner(work, scope, listing, settings, model_version, cpu_count(), opens_files)
     is_wanted, order = pc.field("need").is_valid(), ["path"]
     if planner.needs_roots:
         batches = planner.with_roots(due.to_batches(_ROWS_AT_ONCE))

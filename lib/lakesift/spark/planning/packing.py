@@ -7,9 +7,11 @@ from typing import Any
 import pyarrow as pa
 
 from lakesift.lakehouse.records import placement
+from lakesift.spark.planning.offers import Offers
 from lakesift.spark.planning.s3_reads import S3Reads
 from lakesift.spark.planning.schedule import VANISHED, Need, Packet, PlannedFile, Turn, cost_of
 from lakesift.spark.planning.tables import TableChanges
+from lakesift.spark.planning.twins import Twins
 from lakesift.spark.work import COPIES, RESTATED, Work
 from lakesift.storage import paths
 from lakesift.storage.records import Entry
@@ -53,7 +55,15 @@ class ScanPlan:
 class Packer:
     """Cuts one partition's files into packets, and lists the rows that change without a read."""
 
-    def __init__(self, work: Work, scope: Scope, dearest: float, most_files: int) -> None:
+    def __init__(
+        self,
+        work: Work,
+        scope: Scope,
+        dearest: float,
+        most_files: int,
+        seeks_twins: bool = False,
+        offers: Offers | None = None,
+    ) -> None:
         self._scope, self._work = scope, work
         self._dearest, self._most_files = dearest, most_files
         self._plan = plan = ScanPlan()
@@ -63,6 +73,8 @@ class Packer:
         self._restated = _Parts(work, RESTATED, plan.restated_parts)
         self._copies = _Parts(work, COPIES, plan.copies_of_stored)
         self._later_copies = _Parts(work, COPIES, plan.copies_of_due)
+        self._seeks_twins, self._offers = seeks_twins, offers
+        self._twins = Twins(work.results.stores, self._pack, dearest, most_files)
 
     def take(self, file: PlannedFile, turn: Turn) -> None:
         """Without a need, the file's row only gets the state that its view has."""
@@ -82,8 +94,11 @@ class Packer:
             self._take_due(entry, (turn, Need(file.need)))
 
     def finish(self) -> ScanPlan:
+        self._twins.release()
         for queue in list(self._open):
             self._close(queue)
+        if self._offers:
+            self._offers.store()
         for parts in (self._restated, self._copies, self._later_copies):
             parts.store()
         return self._plan
@@ -98,14 +113,19 @@ class Packer:
             self._plan.files[extension] += 1
             self._plan.size_bytes[extension] += entry.size_bytes or 0
             self._plan.s3.take(entry, extension, self._work.results.stores.settings)
-        cost = _COST_OF_LEAVING if is_left else cost_of(entry)
+        may_wait = self._seeks_twins and not is_left and queue[1] != Need.RETRY
+        if not (may_wait and self._twins.holds(entry, queue)):
+            self._pack([entry], queue, _COST_OF_LEAVING if is_left else cost_of(entry))
+
+    def _pack(self, entries: list[Entry], queue: _Queue, cost: float) -> None:
+        """They stay together."""
         self._total_cost += cost
         # Packets grow with the work seen so far, so that a few changed files still spread out.
         limit = max(min(self._total_cost / 4, self._dearest), _LEAST_PACKET_COST)
-        if cost >= limit:
-            self._store([entry], queue, cost)
+        if cost >= limit or len(self._open.get(queue, ())) + len(entries) > self._most_files:
+            self._store(entries, queue, cost)
             return
-        self._open[queue].append(entry)
+        self._open[queue] += entries
         self._open_cost[queue] += cost
         if self._open_cost[queue] >= limit or len(self._open[queue]) >= self._most_files:
             self._close(queue)
@@ -118,6 +138,8 @@ class Packer:
         name = self._work.put_packet(sorted(entries, key=lambda e: e.path), turn == Turn.NEXT_RUN)
         size = sum(entry.size_bytes or 0 for entry in entries)
         self._plan.packets.append(Packet(name, need, len(entries), size, cost, turn))
+        if self._offers and need <= Need.CHANGED and turn != Turn.NEXT_RUN:
+            self._offers.note(name, entries)
 
     def _take_vanished(self, entry: Entry) -> None:
         """Its `kind` is its row's type."""

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import StringType, StructField, StructType
 
@@ -73,13 +73,14 @@ def make_plan(
         settled = None
     if listing.has_old_versions:
         due = with_originals(due, settled)
-    planner = Planner(work, scope, listing, run, slots(spark), opens_files)
+    planner = Planner(work, scope, listing, settings, model_version, slots(spark), opens_files)
+    more = max(len(planner.versions) // _TABLES_PER_TASK, listing.files // _FILES_PER_TASK)
+    tasks = min(1 + more, 4 * slots(spark))
     if planner.needs_roots:
-        tasks = max(len(planner.versions) // _TABLES_PER_TASK, listing.files // _FILES_PER_TASK)
-        due = _with_roots(due, planner)
-        due = _grouped(due, min(1 + tasks, 4 * slots(spark)), bool(run.sample))
+        due = _grouped(_with_roots(due, planner), tasks, bool(run.sample))
     else:
         due = due.where(F.col("need").isNotNull())
+        due = due.repartition(tasks, _likeness()) if more else due
 
     def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         fit_thread_pools()
@@ -98,10 +99,16 @@ def _with_roots(files: DataFrame, planner: Planner) -> DataFrame:
     return rooted.where(F.col("need").isNotNull() | F.col("root").isNotNull())
 
 
+def _likeness() -> Column:
+    """Copies meet in one task. Of small files, too many have one size."""
+    size = F.col("size_bytes")
+    return F.when(size > 10_000, size.cast("string")).otherwise(F.col("path"))
+
+
 def _grouped(files: DataFrame, tasks: int, for_sample: bool) -> DataFrame:
     """Brings each table's files together; for a sample also each folder's, the most due first."""
     if not for_sample:
-        by_table = files.repartition(tasks, F.coalesce("root", "path"))
+        by_table = files.repartition(tasks, F.coalesce("root", _likeness()))
         return by_table.sortWithinPartitions("root", "path")
     table = F.when(F.col("root") != F.col("path"), F.col("root"))
     folder = F.regexp_replace("path", r"/[^/]*\z", "")

@@ -9,9 +9,10 @@ import pyarrow as pa
 from lakesift.lakehouse.lake import Lake
 from lakesift.results.batches import with_column
 from lakesift.results.inventory.facts import KnownTables
-from lakesift.settings.running import RunSettings
+from lakesift.settings import Settings
 from lakesift.spark.failures import quoting_nothing
 from lakesift.spark.planning.listing import Listing
+from lakesift.spark.planning.offers import Offers
 from lakesift.spark.planning.packing import Packer, ScanPlan
 from lakesift.spark.planning.schedule import VANISHED, PlannedFile
 from lakesift.spark.planning.tables import TablePlanner, metadata_versions, tables_under
@@ -28,10 +29,13 @@ class Planner:
         work: Work,
         scope: Scope,
         listing: Listing,
-        run: RunSettings,
+        settings: Settings,
+        model_version: str,
         slots: int,
         opens_files: bool,
     ) -> None:
+        run, self._model_version = settings.run, model_version
+        self._seeks_copies = opens_files and settings.engine != "spark-nlp"  # which judges each
         self._work, self._scope, self._run, self._opens_files = work, scope, run, opens_files
         self._dearest = min(listing.cost / (8 * slots), run.batch_seconds / 10)
         self._roots, known = listing.tables, KnownTables.load(work.results)
@@ -61,7 +65,9 @@ class Planner:
     def pack(self, batches: Iterable[pa.RecordBatch]) -> ScanPlan:
         """The files of each root must come together."""
         most_files = min(_MOST_PACKET_FILES, self._run.batch_files)
-        packer = Packer(self._work, self._scope, self._dearest, most_files)
+        seeks = self._seeks_copies
+        offers = Offers(self._work, self._model_version) if seeks and not self._run.full else None
+        packer = Packer(self._work, self._scope, self._dearest, most_files, seeks, offers)
         turns = Turns(self._run.sample)
         tables = TablePlanner(self._work.results, self._lake(), self.versions, self._opens_files)
         with quoting_nothing():
