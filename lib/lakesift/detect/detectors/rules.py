@@ -17,7 +17,7 @@ from lakesift.detect.identifiers import (
 )
 from lakesift.detect.identifiers.labelled import find_labelled
 from lakesift.detect.identifiers.scanning import FoldedText, Sieve
-from lakesift.detect.identifiers.ticked import find_ticked
+from lakesift.detect.identifiers.ticked import CROSSES, find_ticked
 from lakesift.plugins import Detector
 from lakesift.settings.kinds import TAG_OF_KIND
 
@@ -52,7 +52,7 @@ def _sieves() -> tuple[list[Sieve], list[Sieve]]:
         spoken.spoken_scanner(),
         addresses.residence_scanner(),
     )
-    return [Sieve(*online.scanners(), logins.LOGINS), Sieve(*addresses.scanners())], [low]
+    return [Sieve(*online.scanners(), logins.LOGINS, CROSSES), Sieve(*addresses.scanners())], [low]
 
 
 def find_by_rules(text: str, header: str) -> list[Match]:

@@ -16,6 +16,7 @@ TABLE_MODEL = "table-model"  # a detector whose hits have been pooled and calibr
 USER_COLUMN = "user-column"  # the detector of a column that a rule declares
 NOBODYS_COLUMN = "user-column-of-nobody"  # ...in a table without people. It moves no tier.
 DECLARED = (USER_COLUMN, NOBODYS_COLUMN)
+NO_REPEATS = np.zeros(0, np.int64)
 _EXACT_LINES = 100_000
 
 
@@ -61,8 +62,16 @@ class HitCounts:
     _lines: BitMap64 = field(default_factory=BitMap64)
     _earlier_lines: int = 0
 
-    def add(self, source: HitKind, place: Place, score: float, first: int, last: int) -> None:
-        """One hit, with its first and last line."""
+    def add(
+        self,
+        source: HitKind,
+        place: Place,
+        score: float,
+        first: int,
+        last: int,
+        repeats: np.ndarray = NO_REPEATS,
+    ) -> None:
+        """One hit, with its first and last line, and the further lines that have its like."""
         hits = self.hits.get(source) or self.hits.setdefault(source, Hits())
         if score >= LIKELY:
             hits.count += 1
@@ -75,6 +84,8 @@ class HitCounts:
             finding = Finding(*source[:3], score, first, last, place.page, place.section, column)
             insort(strongest, finding, key=rank_of)
             del strongest[self.limit :]
+        if len(repeats):
+            self.add_cells(source, place, score, repeats)
 
     def add_cells(self, source: HitKind, place: Place, score: float, lines: np.ndarray) -> None:
         """A column's hits, all with one score. Only the first few can be among the strongest."""

@@ -47,12 +47,14 @@ def gather(
         *(part.tolist() for part in (*hits, scores[hits], judges[hits])), strict=True
     ):
         candidate, source = candidates[row], _SOURCES[column][judge]
-        tally_of[row].add(source, candidate.place, score, candidate.line_start, candidate.line_end)
+        lines = candidate.line_start, candidate.line_end, candidate.repeats
+        tally_of[row].add(source, candidate.place, score, *lines)
     name_scores = iter(expit(name_logits(candidates, opinions, blends)).tolist())
     named_by = judges[:, COLUMN[NAMED]].tolist()
     for tally, candidate, judge in zip(tally_of, candidates, named_by, strict=True):
         for _, first, last in candidate.names:
-            tally.add(_NAME_SOURCES[judge], candidate.place, next(name_scores), first, last)
+            lines = first, last, candidate.repeats
+            tally.add(_NAME_SOURCES[judge], candidate.place, next(name_scores), *lines)
 
     topics, strengths = scores[:, TOPIC_COLUMNS], np.zeros((len(documents), len(TOPICS)))
     for own, screened in zip(strengths, documents, strict=True):

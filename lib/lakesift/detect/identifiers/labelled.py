@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers import labelled_numbers
@@ -15,6 +15,7 @@ from lakesift.vocabulary import SENSITIVE_TAGS
 
 # Names are the tagger's, and the rest is found as well without its label.
 _NOT_BY_LABEL = ("person", "email", "ip-address", "iban", "coordinates")
+_ACCOUNT_KINDS = ("user-name", "handle")
 _SEPARATOR = r"""(?: ?\d)?(?: \([a-z ./%]{1,20}\))?[."'*\]]{0,3} {0,3}[:=\t|>]"""
 _KEY_REVERSED = re.compile(r"""[\]*"' ]{0,6}(?:\)[^()\n]{1,20}\( )?([\w.'#/ -]{1,60})""")
 _VALUE = re.compile(
@@ -53,16 +54,8 @@ def _mentions() -> Scanner:
 
 def find_labelled(page: FoldedText) -> Iterator[Match]:
     read: set[int] = set()
-    for start, end in page.in_low(_keys()):
-        key = _KEY_REVERSED.match(page.text[max(0, end - 80) : end - 1][::-1])
-        if key is None or page.low[end : end + 1] in (b":", b"="):
-            continue
-        # Of a sentence before a colon, only the last words can be the label.
-        words = key[1][::-1].split()[-4:]
-        before = end - 1 - key.end()
-        if page.low[before - 1 : before] == b":":  # the previous field's value runs up to the label
-            words = words[-len(page.low[start : end - 1].split()) :]
-        for meaning in meanings(" ".join(word for word in words if not word[0].isdigit())):
+    for start, end in page.in_low(_keys(), partial(_may_announce, page)):
+        for meaning in _meanings_of_key(page, start, end):
             if match := _after_key(page, meaning, end):
                 read.add(start)
                 yield match
@@ -72,6 +65,27 @@ def find_labelled(page: FoldedText) -> Iterator[Match]:
         if start not in read:
             yield from labelled_numbers.after_mention(page, start, end)
     yield from labelled_numbers.birth_dates_in_other_words(page)
+
+
+def _meanings_of_key(page: FoldedText, start: int, end: int) -> tuple[Meaning, ...]:
+    key = _KEY_REVERSED.match(page.text[max(0, end - 80) : end - 1][::-1])
+    if key is None or page.low[end : end + 1] in (b":", b"="):
+        return ()
+    # Of a sentence before a colon, only the last words can be the label.
+    words = key[1][::-1].split()[-4:]
+    before = end - 1 - key.end()
+    if page.low[before - 1 : before] == b":":  # the previous field's value runs up to the label
+        words = words[-len(page.low[start : end - 1].split()) :]
+    return meanings(" ".join(word for word in words if not word[0].isdigit()))
+
+
+def _may_announce(page: FoldedText, start: int, end: int) -> bool:
+    """With other digits after it, too. Those do not make an account a person's."""
+    return any(
+        _after_key(page, meaning, end) if kind in _ACCOUNT_KINDS else kind not in _NOT_BY_LABEL
+        for meaning in _meanings_of_key(page, start, end)
+        for kind in [meaning.field.kind]
+    )
 
 
 def _after_key(page: FoldedText, meaning: Meaning, at: int) -> Match | None:
@@ -96,7 +110,7 @@ def _after_key(page: FoldedText, meaning: Meaning, at: int) -> Match | None:
     value = page.text[start:end].rstrip(" ,.}*")
     if not value or is_blank(value):
         return None
-    if field.kind in ("user-name", "handle"):
+    if field.kind in _ACCOUNT_KINDS:
         return _account(page, meaning, start, value)
     if not _fits(meaning, value):
         return None

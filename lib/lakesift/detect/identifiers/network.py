@@ -12,8 +12,13 @@ from lakesift.detect.identifiers.vocabulary import (
     word_set,
 )
 
+# Not the private networks that logs are full of, so that Python never sees those.
+_NETWORK = (
+    r"(?:(?:[1-9]|1[1-9]|[2-9]\d|1[013-68]\d|12[0-689]|17[013-9]|19[013-9]|2[0-2]\d)\.\d{1,3}"
+    r"|172\.(?:\d|1[0-5]|3[2-9]|[4-9]\d|\d{3})|192\.(?:\d\d?|2\d\d|1[0-57-9]\d|16[0-79]))"
+)
 ADDRESSES = Scanner(
-    r"\b\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}\b"
+    rf"\b{_NETWORK}\.\d{{1,3}}\.\d{{1,3}}\b"
     r"|\b[23][0-9a-f]{3}:[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,6}"
     r"|\b[0-9a-f]{2}(?::[0-9a-f]{2}){5}\b"
 )
@@ -51,8 +56,6 @@ def find_network_addresses(page: FoldedText) -> Iterator[Match]:
     low = page.low
     for start, end in page.in_low(ADDRESSES):
         address = low[start:end]
-        if _RESERVED.match(address):
-            continue
         if address[2:3] == b":":
             if b":" not in (low[start - 1 : start], low[end : end + 1]) and len(set(address)) > 4:
                 yield Match(start, end, "online-id", "mac-address", "mac-address", 0.5, False)

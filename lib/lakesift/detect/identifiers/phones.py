@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from lakesift.detect.evidence.match import Match
@@ -80,6 +80,12 @@ def _habits() -> list[_Habit]:
     ]
 
 
+@cache
+def _habits_in(language: str | None) -> list[_Habit]:
+    spoken = [habit for habit in _habits() if language in habit.languages]
+    return spoken or [habit for habit in _habits() if habit.guessed]
+
+
 def _is_written_as_mobile(value: str, habits: Iterable[_Habit]) -> bool:
     return any(habit.mobile and habit.mobile.fullmatch(value) for habit in habits)
 
@@ -102,6 +108,7 @@ def _is_north_american(value: str) -> bool:
     return bool(_NORTH_AMERICAN.fullmatch(value)) and _NOT_DIGITS.sub("", value)[:1] != "0"
 
 
+@lru_cache(maxsize=1024)  # the times in some logs look like numbers, and repeat
 def line_type(value: str, language: str | None = None) -> Line | None:
     """What sort of line this is, or None if it is no phone number."""
     digits = _NOT_DIGITS.sub("", value)
@@ -112,8 +119,7 @@ def line_type(value: str, language: str | None = None) -> Line | None:
         return _international(digits) if 8 <= len(digits) <= 15 else None
     if _is_north_american(value):
         return _line_in("US", digits[-10:])
-    habits = [habit for habit in _habits() if language in habit.languages]
-    habits = habits or [habit for habit in _habits() if habit.guessed]
+    habits = _habits_in(language)
     if _is_written_as_mobile(value, habits):
         return "mobile"
     lines = [

@@ -6,15 +6,16 @@ offsets in the folded forms are offsets in the text.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import re2
 
-from lakesift.detect.text.arrays import code_points
+from lakesift.detect.text.arrays import ZEROED, code_points
 from lakesift.detect.text.language import detect_language
+from lakesift.detect.text.shapes import Excerpt, LineShapes, shapes_of
 
 _LATIN_FOR = dict(
     zip(
@@ -24,6 +25,8 @@ _LATIN_FOR = dict(
     )
 )
 _HASH = re.compile(rb"(?i)[\da-f]{8}(?:[-_][\da-f]{4}){3}[-_][\da-f]{12}|[\da-f]{32,}")
+# An escape, a class of characters, a count, or a digit.
+_PART_OF_PATTERN = re.compile(r"\\x..|\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{\d+,?\d*\}|[1-9]")
 _HEXADECIMAL = re.compile(rb"(?i)[\da-f]+")
 
 
@@ -79,6 +82,14 @@ def _compile_set(patterns: Sequence[str], whole: bool = False) -> Any:
     return compiled
 
 
+def _taking_zero(part: re.Match[str]) -> str:
+    if part[0].isdigit():
+        return "0"
+    if part[0][0] == "[" and re.search(part[0], "123456789") and not re.match(part[0], "0"):
+        return f"(?:{part[0]}|0)"
+    return part[0]
+
+
 class Scanner:
     """An RE2 pattern for folded text. It is compiled on first use, and the longest match wins."""
 
@@ -96,6 +107,12 @@ class Scanner:
     @cached_property
     def _whole(self) -> Any:
         return _compile_set([self.pattern], whole=True)
+
+    @cached_property
+    def for_zeros(self) -> "Scanner":
+        """For text whose digits are all 0. It finds at least what this one would have."""
+        pattern = _PART_OF_PATTERN.sub(_taking_zero, self.pattern)
+        return self if pattern == self.pattern else Scanner(pattern)
 
     def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
         for match in self._regex.finditer(data):
@@ -117,23 +134,49 @@ class Scanner:
 
 
 class Sieve:
-    """Tells in one pass which of several scanners would find nothing."""
+    """Tells in one pass which of several scanners would find nothing, whatever the digits."""
 
     def __init__(self, *scanners: Scanner) -> None:
         self._scanners = scanners
         self._all = frozenset(scanners)
-        self._set = _compile_set([scanner.pattern for scanner in scanners])
+        self._set = _compile_set([scanner.for_zeros.pattern for scanner in scanners])
 
-    def absent(self, data: bytes) -> frozenset[Scanner]:
-        found = self._set.Match(data)
+    def absent(self, zeroed: bytes) -> frozenset[Scanner]:
+        found = self._set.Match(zeroed)
         return self._all.difference([self._scanners[i] for i in found]) if found else self._all
 
 
-def _absent(sieves: Sequence[Sieve], data: bytes) -> set[Scanner]:
-    absent: set[Scanner] = set()
-    for sieve in sieves:
-        absent |= sieve.absent(data)
-    return absent
+Spans = Iterable[tuple[int, int]]
+# Whether a span may lead to a match. The answer must not depend on which digits its line has.
+Promising = Callable[[int, int], bool]
+
+
+class _Form:
+    """A folded form of a text. Where lines repeat, a scanner skips the shapes that cannot fit."""
+
+    def __init__(self, data: bytes, shapes: LineShapes | None, sieves: Sequence[Sieve]) -> None:
+        self._data, self._shapes = data, shapes
+        if shapes:
+            self._examples = Excerpt(data, shapes.bounds, shapes.firsts)
+        self._zeroed = (self._examples.data if shapes else data).translate(ZEROED)
+        self._absent = {scanner for sieve in sieves for scanner in sieve.absent(self._zeroed)}
+
+    def spans(self, scanner: Scanner, promising: Promising | None) -> Spans:
+        if scanner in self._absent:
+            return ()
+        if (shapes := self._shapes) is None:
+            return scanner.spans(self._data)
+        spans = self._examples.in_whole(scanner.for_zeros.spans(self._zeroed))
+        lines = shapes.line_of(spans - (0, 1))
+        if (lines[:, 0] != lines[:, 1]).any():
+            return scanner.spans(self._data)
+        fitting = np.zeros(len(shapes.firsts), bool)
+        chosen = [promising(*span) for span in spans.tolist()] if promising else slice(None)
+        fitting[shapes.shape_of[lines[chosen, 0]]] = True
+        if not fitting.any():
+            return ()
+        some = Excerpt(self._data, shapes.bounds, np.flatnonzero(fitting[shapes.shape_of]))
+        return zip(*some.in_whole(scanner.spans(some.data)).T.tolist(), strict=True)
 
 
 class FoldedText:
@@ -143,15 +186,18 @@ class FoldedText:
         self.text = text
         self.plain = _plain(text)
         self.low = self.plain.translate(_LOW)
-        self._not_in_plain = _absent(for_plain, self.plain)
-        self._not_in_low = _absent(for_low, self.low)
+        shapes = shapes_of(text)
+        self._plain, self._low = (
+            _Form(self.plain, shapes, for_plain),
+            _Form(self.low, shapes, for_low),
+        )
         self._has_hashes: dict[tuple[bytes, int], bool] = {}
 
-    def in_plain(self, scanner: Scanner) -> Iterable[tuple[int, int]]:
-        return () if scanner in self._not_in_plain else scanner.spans(self.plain)
+    def in_plain(self, scanner: Scanner, promising: Promising | None = None) -> Spans:
+        return self._plain.spans(scanner, promising)
 
-    def in_low(self, scanner: Scanner) -> Iterable[tuple[int, int]]:
-        return () if scanner in self._not_in_low else scanner.spans(self.low)
+    def in_low(self, scanner: Scanner, promising: Promising | None = None) -> Spans:
+        return self._low.spans(scanner, promising)
 
     @cached_property
     def language(self) -> str | None:

@@ -10,8 +10,8 @@ from lakesift.detect.identifiers.scanning import FoldedText, Scanner, fold
 from lakesift.detect.identifiers.vocabulary import cue, whole_words
 from lakesift.vocabulary import SENSITIVE_TAGS
 
-_TICKS = ("☒", "☑", "⊠", "[x]", "[X]")
-_TICK = re.compile("|".join(map(re.escape, _TICKS)))
+_SIGNS, CROSSES = "☒☑⊠", Scanner(r"\[[xX]\]")
+_TICK = re.compile(f"[{_SIGNS}]|{CROSSES.pattern}")
 _BOX = re.compile(rf"{_TICK.pattern}|[☐□❏]|\[ ?\]")
 _LINE_REACH, _LIST_REACH = 400, 1500  # characters
 
@@ -27,8 +27,7 @@ def _sensitive() -> list[tuple[Field, Scanner, Scanner]]:
 
 
 def find_ticked(page: FoldedText) -> Iterator[Match]:
-    # A search for one character is many times as quick as one for several.
-    if not any(tick[0] in page.text and tick in page.text for tick in _TICKS):
+    if not (any(page.in_plain(CROSSES)) or any(sign in page.text for sign in _SIGNS)):
         return
     for tick in _TICK.finditer(page.text):
         start, end, lead = _option(page, *tick.span())

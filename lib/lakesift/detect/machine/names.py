@@ -27,8 +27,8 @@ _TITLE_OR_INITIAL = re.compile(
     r"|(?<![\w.])(?:[A-Z]\. ?){1,3}$"
 )
 _INITIAL_AFTER = re.compile(r", [A-Z]\.| [A-Z]\. [A-Z]| et al")
-_KEY = re.compile(
-    r"""([A-Za-z][\w.-]{0,40})["'\]]{0,2} {0,8}(?:=>|:=|<-|[:=(])? {0,8}[\["']{0,2}$"""
+_KEY_REVERSED = re.compile(
+    r"""[\["']{0,2} {0,8}(?:>=|=:|-<|[:=(])? {0,8}["'\]]{0,2}([\w.-]{0,40}[A-Za-z])"""
 )
 _REACH = 60
 
@@ -67,15 +67,16 @@ def _is_announced(line: str, known: dict[str, int], in_field: bool) -> bool:
     """Whether the line, up to a value, says that a person follows."""
     if all(_is_ordinary(bits) or is_system_account(word) for word, bits in known.items()):
         return False
-    key = _KEY.search(line)
+    found = _KEY_REVERSED.match(line[::-1])
+    key = found[1][::-1] if found else ""
     # Things have names and stand in lists too, but mostly in small letters.
-    if line.strip() == "-" or (key and key[1].lower() in ("name", "names")):
+    if line.strip() == "-" or key.lower() in ("name", "names"):
         is_listed = any(bits & (GIVEN | FAMILY) for bits in known.values())
         return (len(known) > 1 or (in_field and is_listed)) and not any(map(str.islower, known))
-    if key is None:
+    if not key:
         return False
-    is_part_of_name = any(m.field.kind == "person" and m.sure for m in meanings(key[1]))
-    return is_part_of_name or owner_of(key[1]) == "person"
+    is_part_of_name = any(m.field.kind == "person" and m.sure for m in meanings(key))
+    return is_part_of_name or owner_of(key) == "person"
 
 
 def may_be_surname(words: str) -> bool:

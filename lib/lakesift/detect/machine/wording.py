@@ -31,10 +31,10 @@ class Wording(NamedTuple):
 def wording_of(text: str, name: str = "") -> Wording:
     if "```" in text and not is_code(_FENCED.sub("", text), name):
         return _with_fences(text)
-    return _of_one_kind(text, machine_kind(text, name))
+    return wording_as(text, machine_kind(text, name))
 
 
-def _of_one_kind(text: str, kind: MachineKind | None) -> Wording:
+def wording_as(text: str, kind: MachineKind | None) -> Wording:
     if kind == "code":
         return _of_code(text)
     regions = [Region(0, len(text), kind)] if kind else []
@@ -48,12 +48,12 @@ def _with_fences(text: str) -> Wording:
     """Markdown is prose, but for its blocks of code."""
     parts, regions, done = [], [], 0
     for block in _FENCED.finditer(text):
-        start, own = block.start(1), _of_one_kind(block[1], machine_kind(block[1]))
+        start, own = block.start(1), wording_as(block[1], machine_kind(block[1]))
         parts += [text[done:start], own.text]
         regions += [Region(start + r.start, start + r.end, r.kind) for r in own.regions]
         done = block.end(1)
     if not parts:
-        return _of_one_kind(text, machine_kind(text))
+        return wording_as(text, machine_kind(text))
     return Wording("".join([*parts, text[done:]]), regions)
 
 

@@ -13,9 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from lakesift.detect.evidence.hit_counts import Place
 from lakesift.detect.evidence.match import Match
-from lakesift.detect.machine.wording import Wording, wording_of
 from lakesift.detect.names.numbered import without_digits
 from lakesift.detect.networks.tfidf import TfidfNet, Vocabulary
 from lakesift.detect.screen.features import (
@@ -26,22 +24,17 @@ from lakesift.detect.screen.features import (
     window_logits,
 )
 from lakesift.detect.screen.machine import discount_machine_text
+from lakesift.detect.screen.pieces import TextChunk, model_input
+from lakesift.detect.screen.source_lines import SourceLines
 from lakesift.detect.select.candidate_reasons import candidate_reasons
 from lakesift.detect.select.candidates import Candidate
-from lakesift.detect.text.arrays import code_points
 from lakesift.detect.text.language import CLOSE_RELATIVES, Stretch, language_stretches
-from lakesift.detect.text.passages import passage_starts
 from lakesift.models.labels import MARK_COLUMNS
 
 _NEAR = 3  # passages from a person to a fact that is likely theirs
 
 
-class TextChunk(NamedTuple):
-    text: str  # normalised
-    lines: np.ndarray  # the document's line number for each line of the text
-    place: Place
-    wrapped: bool  # a sentence may run on over the end of its line
-    file_name: str = ""  # a hint at the kind of text
+Located = tuple[Match, int, int, np.ndarray]  # its first and last line, and those that repeat it
 
 
 class Survey(NamedTuple):
@@ -49,7 +42,7 @@ class Survey(NamedTuple):
 
     passages: int
     candidates: list[Candidate]
-    matches: list[tuple[Match, int, int]]  # each with its first and last line
+    matches: list[Located]
     terms: np.ndarray  # of every word
     known_terms: np.ndarray  # the distinct ones that the document model knows, with...
     known_counts: np.ndarray  # ...how often each occurs
@@ -67,13 +60,10 @@ class BatchScreener:
     every_passage: bool  # is a candidate, with or without a claim
 
     def survey(self, pieces: Sequence[TextChunk]) -> list[Survey]:
-        texts, wordings = [piece.text for piece in pieces], list(map(_wording, pieces))
-        reading = self.reader.read_all(
-            texts,
-            [passage_starts(wording.text, wording.wrapped) for wording in wordings],
-            [wording.text for wording in wordings],
-        )
-        logits, lines = window_logits(self.windows, reading), _Lines(reading, pieces)
+        inputs = [model_input(piece, self.reader.finder) for piece in pieces]
+        texts, wordings, starts, matches, _ = zip(*inputs, strict=True)
+        reading = self.reader.read_all([wording.text for wording in wordings], starts, matches)
+        logits, lines = window_logits(self.windows, reading), SourceLines(reading, pieces, inputs)
         reading, logits = discount_machine_text(self.reader, reading, logits, texts, wordings)
         firsts, owners = reading.passage_of(reading.text_starts), reading.text_of(reading.starts)
         marks = np.hstack(
@@ -88,7 +78,7 @@ class BatchScreener:
         return list(
             map(
                 Survey,
-                np.add.reduceat(reading.worded, firsts, dtype=np.int64).tolist(),
+                np.add.reduceat(reading.worded * lines.counts(reading.starts), firsts).tolist(),
                 self._candidates(reading, logits, lines, pieces, stretches),
                 _matches(reading, lines),
                 _parts(reading.terms, [0, *term_ends.tolist(), len(reading.terms)]),
@@ -103,7 +93,7 @@ class BatchScreener:
         self,
         reading: Reading,
         logits: np.ndarray,
-        lines: "_Lines",
+        lines: SourceLines,
         pieces: Sequence[TextChunk],
         stretches: Sequence[list[Stretch]],
     ) -> list[list[Candidate]]:
@@ -116,21 +106,22 @@ class BatchScreener:
         rows = np.flatnonzero(reading.worded).tolist() if self.every_passage else list(reasons)
         starts, ends = reading.starts[rows], reading.ends[rows]
         candidates: list[list[Candidate]] = [[] for _ in pieces]
-        for row, owner, start, end, first, last, own, near, foreign in zip(
+        for row, owner, start, end, first, last, own, near, foreign, repeats in zip(
             rows,
             reading.text_of(starts).tolist(),
             starts.tolist(),
             ends.tolist(),
             *lines.of(starts, ends),
             logits[rows].tolist(),
-            _person_near(reading)[rows].tolist(),
+            _person_near(reading, lines)[rows].tolist(),
             self._foreign(reading, stretches)[rows].tolist(),
+            lines.repeats(starts),
             strict=True,
         ):
             text, place = reading.text[start:end], pieces[owner].place
             text = without_digits(text, numbered[row]) if row in numbered else text
             what = own, names_in.get(row, ()), reasons.get(row, ())
-            setting = max(near, place.about_people), foreign
+            setting = max(near, place.about_people), foreign, repeats
             candidates[owner].append(Candidate(text, first, last, place, *what, *setting))
         return candidates
 
@@ -155,7 +146,7 @@ def _numbered_names(reading: Reading) -> dict[int, list[str]]:
     return found
 
 
-def _person_near(reading: Reading) -> np.ndarray:
+def _person_near(reading: Reading, lines: SourceLines) -> np.ndarray:
     """For each passage, the best name or identifier in it or in the few before it."""
     rows = np.flatnonzero(reading.worded)
     own, texts = (
@@ -167,34 +158,18 @@ def _person_near(reading: Reading) -> np.ndarray:
     for step in range(1, _NEAR + 1):
         earlier = own[:-step] * (texts[:-step] == texts[step:])
         near[rows[step:]] = np.maximum(near[rows[step:]], earlier)
+    for passages, own_lines, repeats in lines.where_repeated(reading.starts):
+        best = np.zeros(len(repeats.read), np.float32)
+        np.maximum.at(best, own_lines, reading.marks[passages, IDENTITY_MARKS].max(axis=1))
+        near[passages] = repeats.best_before(best, _NEAR)[own_lines]
     return near
 
 
-def _wording(piece: TextChunk) -> Wording:
-    if piece.wrapped:
-        return wording_of(piece.text, piece.file_name)
-    return Wording(piece.text, [], wrapped=False)
-
-
-class _Lines:
-    """From offsets in a reading's text to the lines of the pieces' documents."""
-
-    def __init__(self, reading: Reading, pieces: Sequence[TextChunk]) -> None:
-        characters = code_points(reading.text)
-        self._reading, self._breaks = reading, np.flatnonzero(characters == ord("\n"))
-        self._numbers = np.concatenate([piece.lines for piece in pieces])
-        own_first = np.cumsum([0, *(len(piece.lines) for piece in pieces[:-1])])
-        self._shifts = own_first - np.searchsorted(self._breaks, reading.text_starts)
-
-    def of(self, starts: np.ndarray, ends: np.ndarray) -> list[list[int]]:
-        """The spans' first lines, and their last."""
-        breaks = np.searchsorted(self._breaks, [starts, ends - 1])
-        return self._numbers[breaks + self._shifts[self._reading.text_of(starts)]].tolist()
-
-
-def _matches(reading: Reading, lines: _Lines) -> list[list[tuple[Match, int, int]]]:
+def _matches(reading: Reading, lines: SourceLines) -> list[list[Located]]:
     starts, ends = np.array([match[:2] for match in reading.matches], np.int64).reshape(-1, 2).T
-    located = list(zip(reading.matches, *lines.of(starts, ends), strict=True))
+    located = list(
+        zip(reading.matches, *lines.of(starts, ends), lines.repeats(starts), strict=True)
+    )
     bounds = [*np.searchsorted(starts, reading.text_starts).tolist(), len(located)]
     return [located[start:end] for start, end in pairwise(bounds)]
 

@@ -11,13 +11,15 @@ import numpy as np
 from lakesift.detect.evidence.hit_counts import AUTHOR, LIKELY, SURE, HitCounts, HitKind, Place
 from lakesift.detect.names.authors import author_field, author_score
 from lakesift.detect.networks.precedents import Sketch, Sketcher
-from lakesift.detect.screen.batch import BatchScreener, Survey, TextChunk
+from lakesift.detect.screen.batch import BatchScreener, Survey
+from lakesift.detect.screen.pieces import TextChunk
 from lakesift.detect.select.candidates import Candidate, Shortlist
 from lakesift.detect.select.triage import Triage
 from lakesift.detect.tables.records import ColumnHit, TableChances
 from lakesift.detect.tables.screen import TableScreen
 from lakesift.detect.text.normalise import normalise
 from lakesift.detect.text.passages import MAX_PASSAGE, tidy
+from lakesift.detect.text.shapes import has_many_digits
 from lakesift.extract.records import PROPERTIES, Block, TableBlock, TextBlock, line_numbers
 from lakesift.models.labels import MARK_COLUMNS
 from lakesift.settings import Settings
@@ -209,13 +211,12 @@ class Screen:
     def _take(self, piece: TextChunk, survey: Survey) -> None:
         for start, end, language in survey.stretches:
             self.languages[language] += end - start
-        people = [line for c in survey.candidates for score, line, _ in c.names if score >= LIKELY]
-        people += [line for match, line, _ in survey.matches if match.identifies]
-        if people and piece.place.position is None:
+        people = _lines_with_people(survey)
+        if len(people) and piece.place.position is None:
             self._text_has_people = True
-        elif people:
+        elif len(people):
             self._tables_with_people.add(piece.place.section)
-        self._identifiers(survey, piece.place, sorted(people))
+        self._identifiers(survey, piece.place, people)
         self._shortlist.offer(survey.candidates, survey.passages)
         self._count(survey.known_terms, survey.known_counts)
         if self._sketcher:
@@ -240,19 +241,36 @@ class Screen:
             return candidate._replace(place=candidate.place._replace(about_nobody=False))
         return candidate
 
-    def _identifiers(self, survey: Survey, place: Place, people: list[int]) -> None:
+    def _identifiers(self, survey: Survey, place: Place, people: np.ndarray) -> None:
         """`people` has the lines that identify somebody, in order."""
-        for match, first, last in survey.matches:
+        for match, first, last, repeats in survey.matches:
             # Far from anybody, an address or a landline is more likely an organisation's.
             near = bisect_left(people, first - _NEAR) < bisect_right(people, last + _NEAR)
             # A form may state a fact far below the name, but then its label must be a sure one.
             stated = match.tag in DESCRIBING_TAGS or (
                 match.tag in SENSITIVE_TAGS and match.score >= SURE
             )
-            owned = near or place.about_people or place.authored
-            if owned or (stated and not self._is_nobodys(place)):
-                source = HitKind(match.tag, match.kind, match.detector, match.identifies, True)
+            anywhere = (
+                place.about_people or place.authored or (stated and not self._is_nobodys(place))
+            )
+            source = HitKind(match.tag, match.kind, match.detector, match.identifies, True)
+            if near or anywhere:
                 self._tally.add(source, place, match.score, first, last)
+            if len(repeats) and not (anywhere or match.identifies):
+                before = people.searchsorted(repeats - _NEAR)
+                repeats = repeats[before < people.searchsorted(repeats + _NEAR, "right")]
+            if len(repeats):
+                self._tally.add_cells(source, place, match.score, repeats)
+
+
+def _lines_with_people(survey: Survey) -> np.ndarray:
+    found = [(first, repeats) for match, first, _, repeats in survey.matches if match.identifies]
+    for candidate in survey.candidates:
+        found += [
+            (line, candidate.repeats) for score, line, _ in candidate.names if score >= LIKELY
+        ]
+    lines = np.array([line for line, _ in found], np.int64)
+    return np.sort(np.concatenate([lines, *(repeats for _, repeats in found if len(repeats))]))
 
 
 def _surveys(surveyor: BatchScreener, pieces: Iterable[TextChunk]) -> Iterator[Survey]:
@@ -270,7 +288,7 @@ def _surveys(surveyor: BatchScreener, pieces: Iterable[TextChunk]) -> Iterator[S
 
 def _cut(text: str) -> int:
     """Where to end a piece: at a paragraph if there is one, and never inside a line."""
-    if len(text) <= 2 * _PIECE:
+    if len(text) <= 2 * _PIECE or has_many_digits(text):  # lines repeat more in a long piece
         return len(text)
     for ending in ("\n\n", ".\n", "\n"):
         if (found := text.find(ending, _PIECE, 2 * _PIECE)) >= 0:

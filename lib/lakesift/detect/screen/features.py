@@ -79,20 +79,21 @@ class PassageFeatures:
         self,
         texts: Sequence[str],
         passage_starts: Sequence[Sequence[int]],
-        wordings: Sequence[str] | None = None,
+        found: Sequence[list[Match]] | None = None,
     ) -> Reading:
         """Finds in each text what `read` would. For short ones, that takes far less time.
 
-        `wordings` are the texts with parts blanked. The models read those, and the rules all.
+        `found` has each text's identifiers, if they were sought before parts of it were blanked.
         """
-        text, offset = GAP.join(wordings or texts), 0
+        text, offset = GAP.join(texts), 0
         offsets: list[int] = []
         cuts: list[int] = []
         matches: list[Match] = []
-        for own, own_starts in zip(texts, passage_starts, strict=True):
+        found = found or [self.finder.find(own) for own in texts]
+        for own, own_starts, own_matches in zip(texts, passage_starts, found, strict=True):
             offsets.append(offset)
             cuts += [offset + start for start in (*own_starts, len(own))]
-            matches += [Match(offset + m[0], offset + m[1], *m[2:]) for m in self.finder.find(own)]
+            matches += [Match(offset + m[0], offset + m[1], *m[2:]) for m in own_matches]
             offset += len(own) + len(GAP)
         text_starts, starts, ends = np.array(offsets), np.array(cuts[:-1]), np.array(cuts[1:])
         words = self._words.read(text)

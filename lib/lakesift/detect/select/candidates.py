@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
-from lakesift.detect.evidence.hit_counts import AUTHOR, LIKELY, SURE, HitCounts, HitKind, Place
+import numpy as np
+
+from lakesift.detect.evidence.hit_counts import (
+    AUTHOR,
+    LIKELY,
+    NO_REPEATS,
+    SURE,
+    HitCounts,
+    HitKind,
+    Place,
+)
 from lakesift.detect.select.candidate_reasons import (
     MAX_BUDGET,
     ScoredReason,
@@ -32,6 +42,7 @@ class Candidate(NamedTuple):
     reasons: Sequence[ScoredReason]
     person_near: float = 0.0  # the best score of a name or identifier here or just before
     foreign: bool = False  # in a language that the models have not learned
+    repeats: np.ndarray = NO_REPEATS  # the later lines that differ only in their numbers
 
     @property
     def best_name(self) -> float:
@@ -94,10 +105,15 @@ class Shortlist:
     def _settle(self, candidate: Candidate) -> None:
         for name in candidate.names:
             if name[0] >= LIKELY:
-                self._tally.add(NAME_TAGGER, candidate.place, *name)
+                self._tally.add(NAME_TAGGER, candidate.place, *name, candidate.repeats)
         for reason, logit in candidate.reasons:
             if logit >= _CLEAR_DESCRIPTION and reason in DESCRIBING_LABELS:
-                hit = 1 / (1 + exp(-logit)), candidate.line_start, candidate.line_end
+                hit = (
+                    1 / (1 + exp(-logit)),
+                    candidate.line_start,
+                    candidate.line_end,
+                    candidate.repeats,
+                )
                 self._tally.add(label_source(reason, "windows"), candidate.place, *hit)
 
 

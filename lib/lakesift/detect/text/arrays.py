@@ -3,6 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
+ZEROED = bytes.maketrans(b"123456789", b"000000000")
+
 
 def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
@@ -13,6 +15,11 @@ def slices_of(values: np.ndarray, bounds: np.ndarray) -> pa.Array:
     offsets = bounds.astype(np.int64) * values.itemsize
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(values)]
     return pa.Array.from_buffers(pa.large_binary(), len(bounds) - 1, buffers)
+
+
+def joined(slices: pa.Array, rows: np.ndarray) -> bytes:
+    """Some of `slices_of`, one after the other."""
+    return slices.take(rows).buffers()[2].to_pybytes()
 
 
 def numbered(values: pa.Array | np.ndarray) -> tuple[np.ndarray, np.ndarray]:

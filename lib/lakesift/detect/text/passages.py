@@ -1,6 +1,7 @@
 """Cuts text into passages: the sentences, fields and headings that the models read."""
 
 import re
+from collections.abc import Container
 
 MAX_PASSAGE = 400  # characters; about 100 of BERT's pieces
 
@@ -30,17 +31,18 @@ _FIRST_LETTER = re.compile(r"[ \t>]{0,12}([^\W\d_]|[\d(§])")
 _WRAPPED_FROM = 45  # a shorter line ended because its writer wanted it to
 
 
-def passage_starts(text: str, wrapped: bool = True) -> list[int]:
+def passage_starts(text: str, wrapped: bool = True, cuts: Container[int] = ()) -> list[int]:
     """Where each passage begins. Together they cover the text, and none exceeds MAX_PASSAGE.
 
-    With `wrapped`, a sentence may run on over the end of its line.
+    With `wrapped`, a sentence may run on over the end of its line, but not at the `cuts`.
     """
     starts = [0]
     line_start = 0
     for match in _BREAK.finditer(text):
         end = match.end()
         if wrapped and text[end - 1] == "\n":
-            goes_on = end - starts[-1] < MAX_PASSAGE and _continues(text, line_start, end)
+            has_room = end - starts[-1] < MAX_PASSAGE and end not in cuts
+            goes_on = has_room and _continues(text, line_start, end)
             line_start = end
             if goes_on:
                 continue

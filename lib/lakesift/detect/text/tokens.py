@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from lakesift.detect.text.arrays import code_points, numbered, slices_of
+from lakesift.detect.text.arrays import ZEROED, code_points, numbered, slices_of
 
 _WORD, _SMALL, _HYPHEN, _JOINS, _SPACE = (1 << bit for bit in range(5))
-_ZEROED = bytes.maketrans(b"123456789", b"000000000")
 _TABLED = 0x2200  # Europe's scripts and punctuation
 _NOT_A_WORD = re.compile(r"[0_./@\\]")
 _LONGEST = 48
@@ -48,7 +47,7 @@ class Tokens(NamedTuple):
 
 def tokenise(text: str) -> Tokens:
     """A hyphenated word is one token, and so is a path, an address or a dotted name from code."""
-    text = text.encode("utf-8", "replace").translate(_ZEROED).decode()
+    text = text.encode("utf-8", "replace").translate(ZEROED).decode()
     codes = code_points(text)
     sorts = np.concatenate([_MARGIN, _sorts(codes), _MARGIN])
     word, small, hyphen, joins = (sorts & sort > 0 for sort in (_WORD, _SMALL, _HYPHEN, _JOINS))
