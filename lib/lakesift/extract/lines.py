@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 BLOCK_CHARS = 1 << 20
 OVERLAP_CHARS = 400  # longer than any identifier, and than most sentences
@@ -18,8 +19,9 @@ def clean(text: str) -> str:
             text = text.replace(end, "\n")
     if "\0" in text:
         text = text.replace("\0", "")
-    if text.isascii():
-        return text
+    with suppress(UnicodeEncodeError):
+        if text.isascii() or text.encode("latin-1"):  # all of which is valid and composed
+            return text
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -206,7 +206,7 @@ class Screen:
             if not piece.isspace():
                 self._waiting.append(TextChunk(piece, lines, place, wrapped, self.file_name))
                 self._waiting_size += len(piece)
-            lines = lines[piece.count("\n") :]
+            lines = lines[piece.count("\n") :] if text else lines
 
     def _take(self, piece: TextChunk, survey: Survey) -> None:
         for start, end, language in survey.stretches:
