@@ -47,7 +47,7 @@ class Auditor:
         self.kept: Callable[[Entry], Pieces] = lambda _: Pieces()
         self._settings = settings
         self._resources = ExitStack()
-        self._extractor = self._resources.enter_context(Extractor(settings))
+        self._extractor = self._resources.enter_context(Extractor(settings, keeps_types=True))
 
     def __enter__(self) -> "Auditor":
         return self

@@ -9,6 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lakesift.extract.tables.cells import as_text, bytes_of
+
 PERSON_KEYS = ("person-key", "staff-number", "patient-number", "customer-number", "member-number")
 # Kinds of column, by how nearly one value is one person.
 _RANKS = (
@@ -38,9 +40,12 @@ class DistinctValues:
     def add(self, values: pa.Array, secret: bytes) -> None:
         from pandas.util import hash_array  # SipHash
 
-        texts = pc.utf8_lower(pc.utf8_trim_whitespace(pc.unique(values).drop_null()))
+        texts = as_text(pc.unique(values)).drop_null()
+        is_ascii = bytes_of(texts).isascii()
+        texts = (pc.ascii_lower if is_ascii else pc.utf8_lower)(pc.utf8_trim_whitespace(texts))
         key = base64.b85encode(secret).decode()[:16]
-        hashes = hash_array(texts.to_numpy(zero_copy_only=False), hash_key=key, categorize=False)
+        data = texts.view(pa.binary()).to_numpy(zero_copy_only=False)
+        hashes = hash_array(data, hash_key=key, categorize=False)
         self._add_hashes(hashes.astype("<u4"))
 
     def merge(self, encoded: str) -> None:

@@ -15,6 +15,7 @@ from lakesift.detect.evidence.hit_counts import LIKELY
 from lakesift.detect.tables.headers import Headers
 from lakesift.detect.tables.records import ColumnHit
 from lakesift.extract.records import TableBlock
+from lakesift.extract.tables.cells import as_text
 from lakesift.extract.tables.labels import is_person_label
 from lakesift.lakehouse.schema import GENERATED_NAME
 
@@ -143,7 +144,9 @@ class TableProfiler:
             if watched.distinct:
                 values = block.columns[n]
                 if len(name_parts) > 1 and any(values is part for part in name_parts):
-                    values = pc.binary_join_element_wise(*name_parts, " ", null_handling="replace")
+                    values = pc.binary_join_element_wise(
+                        *map(as_text, name_parts), " ", null_handling="replace"
+                    )
                 watched.distinct.add(values, secret)
 
 
@@ -161,7 +164,7 @@ def _signs_of_a_key(name: str) -> Iterator[bool]:
 
 
 def _is_one_word(names: pa.Array) -> bool:
-    some = names[:100]
+    some = as_text(names[:100])
     return (
         2 * pc.sum(pc.match_substring(some, " "), min_count=0).as_py() < len(some) - some.null_count
     )

@@ -27,7 +27,7 @@ from lakesift.extract.parts.records import Part
 from lakesift.extract.records import Declared, Event, TableBlock, TextBlock
 from lakesift.extract.registry import Format
 from lakesift.extract.source import HEAD_BYTES, ByteSource
-from lakesift.extract.tables.cells import clean_column, without_giants
+from lakesift.extract.tables.cells import as_text, clean_column, compact, without_giants
 from lakesift.settings import Settings
 
 # A member's bytes, a stream of them, or a function that opens one.
@@ -206,14 +206,13 @@ class Document:
         section: str | None = None,
         file_lines: np.ndarray | None = None,
     ) -> None:
-        """Report about a megabyte of rows, as string columns. See also `rows.read_rows`."""
+        """Report about a megabyte of rows, as `TableBlock` has them. See also `rows.read_rows`."""
         if not columns or not len(columns[0]):
             return
         self.anything_read = True
         labels = tuple(" ".join(clean(name).split()) for name in names)
         giants: list[tuple[int, str]] = []
-        decoded = map(self.decoder.column, labels, map(clean_column, columns))
-        cells = tuple(without_giants(column, giants) for column in decoded)
+        cells = tuple(self._cells(*own, giants) for own in zip(labels, columns, strict=True))
         first = self.line
         declared = tuple(map(self._declared_of, names)) if self.declared else ()
         section = section and clean(section)
@@ -223,6 +222,12 @@ class Document:
             own = None if file_lines is None else file_lines[:1, row]
             self.text(text.replace("\n", " "), page=page, section=section, file_lines=own)
         self.line = first + len(columns[0])
+
+    def _cells(self, label: str, column: pa.Array, giants: list[tuple[int, str]]) -> pa.Array:
+        column = compact(column)
+        if column.type != pa.string() and self.decoder.passes(column):
+            return column
+        return without_giants(self.decoder.column(label, clean_column(as_text(column))), giants)
 
     def _declared_of(self, name: str) -> Declared:
         stem = name

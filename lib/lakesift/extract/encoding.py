@@ -7,6 +7,7 @@ import string
 from collections.abc import Callable, Iterator
 from typing import IO
 
+from lakesift.extract.lines import is_latin_1
 from lakesift.extract.source import HEAD_BYTES
 
 _MARKS = (
@@ -170,7 +171,7 @@ def decode_stream(
             if not is_binary(data):
                 decoder = codecs.getincrementaldecoder(_narrow_encoding(data))("lakesift")
         text = held + decoder.decode(data)
-        if not text.isascii() and len(text.encode("utf-32-le", "ignore")) < 4 * len(text):
+        if not is_latin_1(text) and len(text.encode("utf-32-le", "ignore")) < 4 * len(text):
             lost += sum(len(run) for run in _UNDECODED.findall(text) if len(run) > 2)
             text = text.translate(_AS_WINDOWS)
             if lost >= _MUCH_UNDECODED:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 
 BLOCK_CHARS = 1 << 20
 OVERLAP_CHARS = 400  # longer than any identifier, and than most sentences
@@ -19,14 +18,21 @@ def clean(text: str) -> str:
             text = text.replace(end, "\n")
     if "\0" in text:
         text = text.replace("\0", "")
-    with suppress(UnicodeEncodeError):
-        if text.isascii() or text.encode("latin-1"):  # all of which is valid and composed
-            return text
+    if is_latin_1(text):
+        return text
     try:
         text.encode()
     except UnicodeEncodeError:
         text = _SURROGATE.sub("\ufffd", text)
     return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+
+
+def is_latin_1(text: str) -> bool:
+    """Then it has no surrogate and nothing to compose, and finding that out costs only a copy."""
+    try:
+        return text.isascii() or bool(text.encode("latin-1"))
+    except UnicodeEncodeError:
+        return False
 
 
 def blocks_of_lines(chunks: Iterable[str]) -> Iterator[str]:

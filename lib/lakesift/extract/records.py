@@ -37,10 +37,13 @@ class TableBlock:
 
     The blocks of one table share `section`. A column is known by its name, or by its position
     where the name is empty. Nested values have dotted names, such as "customer.phones.number".
+
+    Columns are strings. Only an Extractor that `keeps_types` also gives numbers, dates, booleans
+    and dictionaries of short strings, as a file's schema has them. `as_text` spells those out.
     """
 
     names: tuple[str, ...]  # "" where there is no header
-    columns: tuple[pa.Array, ...]  # strings, all of one length; null for an empty cell
+    columns: tuple[pa.Array, ...]  # all of one length; null for an empty cell
     line_start: int = 1
     page: int | None = None
     section: str | None = None  # the sheet's or table's name

@@ -90,7 +90,7 @@ class HitCounts:
     def add_cells(self, source: HitKind, place: Place, score: float, lines: np.ndarray) -> None:
         """A column's hits, all with one score. Only the first few can be among the strongest."""
         first = lines[: self.limit].tolist()
-        strongest = self.hits[source].strongest if source in self.hits else ()
+        strongest = self.hits[source].strongest if source in self.hits else []
         is_full = len(strongest) == self.limit
         if first and is_full and (-round(score, 3), min(first)) >= rank_of(strongest[-1]):
             del first[1:]

@@ -22,6 +22,7 @@ from lakesift.detect.naming.spelling import (
     stem_and_rest,
 )
 from lakesift.detect.naming.words import Kind
+from lakesift.extract.tables.cells import as_text
 from lakesift.extract.tables.labels import is_person_label, is_value
 
 HIDDEN = "*"
@@ -47,7 +48,7 @@ class _Step:
 
     @cached_property
     def values(self) -> list[str]:
-        return self.columns[0].drop_null()[:_SAMPLE].to_pylist() if self.columns else []
+        return as_text(self.columns[0].drop_null()[:_SAMPLE]).to_pylist() if self.columns else []
 
     @cached_property
     def shape(self) -> str:

@@ -28,7 +28,8 @@ from lakesift.vocabulary import DESCRIBING_TAGS, IDENTIFYING_TAGS, SENSITIVE_TAG
 DOCUMENT_MARKS = MARK_COLUMNS.stop + len(IDENTIFYING_TAGS)
 _NEAR = 4  # lines between a name and an address or number that is taken to be that person's
 _PIECE = 1 << 17  # characters read at once; the arrays for more would fall out of the cache
-_MOST_WAITING = 1 << 14  # characters and table rows; less is not worth reading on its own
+_MOST_WAITING = 1 << 14  # characters; less is not worth reading on its own
+_ROWS_PER_CHARACTER = 32  # a table's rows count too, as their flagged lines are held until then
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Screen:
         else:
             count = len(block.columns[0]) if block.columns else 0
             hits = self._table(block)
-            self._waiting_size += count
+            self._waiting_size += count // _ROWS_PER_CHARACTER
             if self._sketcher:
                 self._sketcher.add_headers(block.names)
         last = block.line_start + count - 1 if block.file_lines is None else block.file_lines.max()

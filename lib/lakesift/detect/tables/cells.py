@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import compress
 
 import numpy as np
@@ -10,15 +10,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.detect.identifiers.scanning import Scanner, fold
+from lakesift.detect.tables.lines import FoldedLines, Where, lines_of
 from lakesift.detect.text.normalise import normalise
+from lakesift.extract.decoding.search import holds
+from lakesift.extract.tables.cells import as_text, joined, offsets_of
 
 _FEW_ROWS = 150  # up to here, lists are quicker than calls of Arrow
-_FEW_VALUES = 150  # up to here, testing each value is quicker than having Arrow compile a pattern
+_FEW_VALUES = 150  # up to here, testing each value is quicker than one pass over all
+_DRAWN = 256  # rows that tell whether a column's values repeat
 _GOLDEN = 0.6180339887498949
-_PRINTABLE = bytes(range(32, 127))
 _LINE_BREAK = re.compile(r"\r?\n")
 
 
+@lru_cache(maxsize=256)
 def spread(count: int, size: int) -> np.ndarray:
     """Up to `size` of `count` indices: always the same, and in step with no period in the data."""
     if count <= size:
@@ -57,9 +61,15 @@ class Cells(ABC):
     def _folded(self) -> list[bytes]:
         return fold(self._joined()).split(b"\n")
 
+    @property
+    def _firsts(self) -> np.ndarray:
+        """For each row, the place where its value first stands."""
+        return self._codes
+
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self._codes, minlength=len(self))
+        """Of rows. Where a value stands more than once, all but the first have none."""
+        return np.bincount(self._firsts, minlength=len(self))
 
     @cached_property
     def words(self) -> np.ndarray:
@@ -78,27 +88,43 @@ class Cells(ABC):
             drawn[spare[: len(rare)]] = rare
         return self.take(drawn)
 
-    def matching(self, scanner: Scanner, whole: bool = True) -> np.ndarray:
-        """The values whose folded form the pattern fits, or occurs in."""
-        test = scanner.fits if whole else scanner.occurs
+    def matching(self, scanner: Scanner, where: Where = "whole") -> np.ndarray:
+        """The values in whose folded form the pattern is found."""
+        test = scanner.fits if where == "whole" else _anchored(scanner, where).occurs
         return np.fromiter(map(test, self._folded), bool, len(self)) & self.filled
 
     def rows(self, mask: np.ndarray) -> np.ndarray:
         """A mask of rows from a mask of values."""
-        return mask[self._codes]
+        return np.full(len(self._codes), True) if mask.all() else mask.take(self._codes)
 
     def values_in(self, rows: np.ndarray) -> np.ndarray:
         """A mask of values from a mask of rows."""
-        return np.bincount(self._codes[rows], minlength=len(self)) > 0
+        return np.bincount(self._firsts[rows], minlength=len(self)) > 0
 
     def first_rows(self, mask: np.ndarray) -> np.ndarray:
         return np.maximum.accumulate(self._codes).searchsorted(mask.nonzero()[0])
 
 
 def cells_of(column: pa.Array) -> Cells:
-    if pa.types.is_dictionary(column.type) or pa.types.is_null(column.type):
-        column = column.cast(pa.string())
-    return _ListCells(column) if len(column) <= _FEW_ROWS else _ArrowCells(column)
+    if len(column) <= _FEW_ROWS or pa.types.is_null(column.type):
+        return _ListCells(as_text(column))
+    if pa.types.is_dictionary(column.type):
+        codes, used = _encoded(column.indices)
+        return _ArrowCells(codes, column.dictionary.take(used))
+    drawn = column.take(spread(len(column), _DRAWN)).drop_null()
+    if len(pc.unique(drawn)) == len(drawn) > 0.9 * _DRAWN:
+        return _RowCells(column)
+    return _ArrowCells(*_encoded(column))
+
+
+def _encoded(column: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    encoded = pc.dictionary_encode(column, null_encoding="encode")
+    return encoded.indices.to_numpy(), encoded.dictionary
+
+
+@cache
+def _anchored(scanner: Scanner, where: Where) -> Scanner:
+    return Scanner(f"^(?:{scanner.pattern})") if where == "start" else scanner
 
 
 class _ListCells(Cells):
@@ -125,57 +151,78 @@ class _ListCells(Cells):
 
 
 class _ArrowCells(Cells):
-    def __init__(self, column: pa.Array) -> None:
-        encoded = pc.dictionary_encode(column.fill_null(""))
-        self._values = _tidy(encoded.dictionary)
-        super().__init__(encoded.indices.to_numpy(), pc.utf8_length(self._values).to_numpy())
+    def __init__(self, codes: np.ndarray, values: pa.Array) -> None:
+        self._values, self._lines = _tidy(as_text(values))
+        if self._lines.isascii():
+            super().__init__(codes, np.diff(offsets_of(self._values)))
+        else:
+            super().__init__(codes, pc.utf8_length(self._values).to_numpy())
 
     def take(self, indices: np.ndarray) -> list[str]:
         return self._values.take(indices).to_pylist()
 
     def text(self, mask: np.ndarray, separator: str) -> str:
-        return _join(self._values.filter(pa.array(mask)), separator)
+        values = self._values if mask.all() else self._values.filter(pa.array(mask))
+        return joined(values, separator).decode()
 
     def _spaces(self) -> np.ndarray:
-        return pc.count_substring(self._values, " ").to_numpy()
+        if b" " not in self._lines:
+            return np.zeros(len(self), np.int64)
+        signs = np.frombuffer(self._lines, np.uint8)
+        gaps = signs.compress((signs == ord(" ")) | (signs == ord("\n")))
+        return np.diff(np.flatnonzero(gaps == ord("\n"))) - 1
 
     def _joined(self) -> str:
-        return _join(self._values, "\n")
+        return self._lines[1:-1].decode()
 
     @cached_property
-    def _folded_array(self) -> pa.Array:
-        if (text := _plain_ascii(self._values)) is not None:  # no cell changes its length
-            buffers = [*self._values.buffers()[:2], pa.py_buffer(fold(text))]
-            return pa.Array.from_buffers(self._values.type, len(self), buffers)
-        return pc.split_pattern(pa.array([fold(self._joined())], pa.large_binary()), "\n").values
+    def _folded_lines(self) -> FoldedLines:
+        lines = self._lines
+        return FoldedLines(
+            _fold_ascii(lines) if lines.isascii() else fold(lines.decode()), self.lengths
+        )
 
-    def matching(self, scanner: Scanner, whole: bool = True) -> np.ndarray:
+    def matching(self, scanner: Scanner, where: Where = "whole") -> np.ndarray:
         if len(self) <= _FEW_VALUES:
-            return super().matching(scanner, whole)
-        pattern = f"^(?:{scanner.pattern})$" if whole else scanner.pattern
-        flags = pc.match_substring_regex(self._folded_array, pattern)
-        return flags.to_numpy(zero_copy_only=False) & self.filled
+            return super().matching(scanner, where)
+        return self._folded_lines.matching(scanner, where) & self.filled
 
 
-def _join(values: pa.Array, separator: str) -> str:
-    whole = pa.LargeListArray.from_arrays(pa.array([0, len(values)], pa.int64()), values)
-    return pc.binary_join(whole, pa.scalar(separator, values.type))[0].as_py()
+class _RowCells(_ArrowCells):
+    """Where nearly all values differ, each row is one: finding the repeats would save nothing."""
+
+    def __init__(self, column: pa.Array) -> None:
+        self._column = column
+        super().__init__(np.arange(len(column)), column)
+
+    @cached_property
+    def _firsts(self) -> np.ndarray:
+        codes, values = _encoded(self._column)
+        return np.maximum.accumulate(codes).searchsorted(np.arange(len(values)))[codes]
 
 
-def _plain_ascii(values: pa.Array) -> str | None:
-    """All values run together, if they have only printable ASCII."""
-    data = bytes(values.buffers()[2] or b"")
-    return None if values.offset or data.translate(None, _PRINTABLE) else data.decode()
+def _fold_ascii(data: bytes) -> bytes:
+    """What `fold` gives, several times as fast."""
+    signs = np.frombuffer(data := data.replace(b"_", b" "), np.uint8)
+    capitals = signs - np.uint8(ord("A")) < 26
+    return (signs | capitals.view(np.uint8) * np.uint8(32)).tobytes() if capitals.any() else data
 
 
-def _tidy(values: pa.Array) -> pa.Array:
-    if _plain_ascii(values) is not None:
-        return pc.ascii_trim_whitespace(values)
-    text = _join(values, "\n")
-    if text.count("\n") >= len(values):
-        values = pc.replace_substring_regex(values, _LINE_BREAK.pattern, ", ")
-        text = _join(values, "\n")
-    normal = normalise(text)
-    if normal != text:
-        values = pc.split_pattern(pa.array([normal], pa.large_string()), "\n").values
-    return pc.utf8_trim_whitespace(values)
+def _tidy(values: pa.Array) -> tuple[pa.Array, bytes]:
+    """The values, and the same as lines, with a line break before the first and after the last."""
+    values = values.fill_null("") if values.null_count else values
+    lines = lines_of(values)
+    signs = np.frombuffer(lines, np.uint8)
+    if signs.max() < 127 and np.count_nonzero(signs < ord(" ")) == len(values) + 1:
+        if not holds(lines, b"\n ", b" \n"):
+            return values, lines
+    else:
+        if lines.count(b"\n") > len(values) + 1:
+            values = pc.replace_substring_regex(values, _LINE_BREAK.pattern, ", ")
+            lines = lines_of(values)
+        text = lines.decode()
+        if (normal := normalise(text)) != text:
+            values = pc.split_pattern(pa.array([normal[1:-1]], pa.string()), "\n").values
+            lines = b""
+    trimmed = pc.utf8_trim_whitespace(values)
+    return trimmed, lines if lines and trimmed.equals(values) else lines_of(trimmed)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 
 from lakesift.extract.records import TableBlock
+from lakesift.extract.tables.cells import as_text
 from lakesift.settings.rules import column_key
 
 
@@ -20,7 +21,8 @@ class ColumnRules:
             return {}
         headers = block.names
         if block.line_start == 1 and not any(headers):  # a header of codes can pass for data
-            headers = tuple((own[0].as_py() or "") if len(own) else "" for own in block.columns)
+            firsts = (as_text(own[:1]).to_pylist() or [""] for own in block.columns)
+            headers = tuple(first or "" for (first,) in firsts)
         section, labels = column_key(block.section or ""), {}
         for position, header in enumerate(headers, 1):
             number = "" if str(position) in block.names else str(position)

@@ -15,11 +15,12 @@ from lakesift.detect.identifiers.finder import IdentifierFinder
 from lakesift.detect.identifiers.scanning import fold
 from lakesift.detect.identifiers.vocabulary import cue
 from lakesift.detect.tables import selecting
-from lakesift.detect.tables.cells import Cells, cells_of
+from lakesift.detect.tables.cells import Cells, cells_of, spread
 from lakesift.detect.tables.model import IDENTIFYING_KINDS, TableModel, with_whole_names
 from lakesift.detect.tables.network import KINDS, Opinion, TableFeatures
 from lakesift.detect.tables.profile import SAMPLE_ROWS, ColumnFeatures, ColumnSample
 from lakesift.detect.tables.records import TableChances
+from lakesift.extract.tables.cells import as_text, is_typed
 from lakesift.settings.kinds import TAG_OF_KIND
 from lakesift.settings.rules import PERSON_KEY
 from lakesift.vocabulary import IDENTIFYING_TAGS
@@ -44,6 +45,14 @@ class Column:
     @cached_property
     def cells(self) -> Cells:
         return cells_of(self.array)
+
+    def sample(self) -> list[str]:
+        if is_typed(self.array):  # then only what is drawn has to be spelt out
+            given = self.array.drop_null()
+            drawn = as_text(given.take(spread(len(given), SAMPLE_ROWS))).to_pylist()
+            if len(set(drawn)) == len(drawn):
+                return drawn
+        return self.cells.sample(SAMPLE_ROWS)
 
     def fitting(self, kind: str) -> np.ndarray:
         if self.label:
@@ -115,7 +124,7 @@ class TableKinds:
 
     def _drawn(self, column: Column) -> list[str]:
         """Nothing where all that is drawn says "not given", since a later block may say more."""
-        cells = column.cells.sample(SAMPLE_ROWS)
+        cells = column.sample()
         sample = [item for cell in cells for item in _BETWEEN_CODES.split(cell, 3)][:SAMPLE_ROWS]
         values = [value for value in map(self._finder.without_allowed, sample) if value]
         return values if any(not is_blank(value) or value[:1] in "[{<$" for value in values) else []

@@ -16,6 +16,7 @@ from lakesift.detect.tables.profile import NameScores
 from lakesift.detect.tables.records import ColumnHit, ProseColumn
 from lakesift.detect.text.normalise import normalise
 from lakesift.extract.records import TableBlock
+from lakesift.extract.tables.cells import as_text
 
 _WORDS = re.compile(r"[^\W\d_](?:[^\W\d_]|['-]){1,30}")
 _LONGEST = 200
@@ -130,13 +131,13 @@ def form_as_prose(block: TableBlock) -> list[ProseColumn]:
     """A short table with labels down its first column, as "label: value" lines."""
     if not 2 <= len(block.columns) <= 4 or not 1 <= len(block.columns[0]) <= _FORM_ROWS:
         return []
-    first = [normalise(cell or "").strip(" :") for cell in block.columns[0].to_pylist()]
+    first = [normalise(cell or "").strip(" :") for cell in as_text(block.columns[0]).to_pylist()]
     labels = {cell for cell in (*first, block.names[0]) if 1 < len(cell) < 40 and is_label(cell)}
     kinds = {meaning.field.kind for label in labels for meaning in meanings(label)[:1]}
     if len(kinds) < 2 or len(labels) < 0.3 * len(set(first)) or all(map(is_label, block.names[:2])):
         return []
 
-    rows = [[cell or "" for cell in column.to_pylist()] for column in block.columns]
+    rows = [[cell or "" for cell in as_text(column).to_pylist()] for column in block.columns]
     lines = np.arange(len(first)) + block.line_start
     if any(block.names):
         rows = [[name, *cells] for name, cells in zip(block.names, rows, strict=True)]

@@ -148,6 +148,8 @@ class TableScreen:
                 if self._finder.has_user_rules:
                     found += self._search(column, settled, user_rules_only=True)
                 rest = rest & ~settled
+            if not rest.any():
+                continue
             of_a_thing = owner_of(column.header) == "thing"
             prose = selecting.free_text(cells, rest, with_names=not of_a_thing)
             if prose.any() and not of_individuals:
@@ -204,7 +206,7 @@ def _identified(table: _Table, found: list[Found], rows: np.ndarray) -> float:
 def _sentences(
     column: Column, mask: np.ndarray, table: _Table, people: np.ndarray, line_start: int
 ) -> Iterator[ProseColumn]:
-    owned = column.cells.values_in(people)
+    owned, mask = column.cells.values_in(people), mask & (column.cells.counts > 0)
     about_people = table.lists_people and table.columns.of_individuals
     for part, about in ((mask & owned, (about_people, False)), (mask & ~owned, (False, True))):
         if part.any():

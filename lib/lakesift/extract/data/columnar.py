@@ -1,8 +1,10 @@
-"""Parquet, ORC and Arrow files: typed, nested columns become flat columns of strings."""
+"""Parquet, ORC and Arrow files: typed, nested columns become flat ones."""
 
 from collections.abc import Iterable, Iterator
-from typing import IO
+from functools import partial
+from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,10 +15,12 @@ from lakesift.extract.document import Document
 from lakesift.extract.embedded import blob_text
 from lakesift.extract.limits import MB
 from lakesift.extract.properties import read_properties
-from lakesift.extract.tables.cells import cell_text, string_column
+from lakesift.extract.tables.cells import as_text, cell_text, is_typed, offsets_of, string_column
 from lakesift.extract.tables.labels import is_data_key
 
 _MOST_MAP_KEYS = 64  # a map with more is data, not a set of fields
+_FEWEST_CODED = 1000  # rows
+_DICTIONARY_BYTES = 1 << 16  # Arrow copies the dictionary for each batch
 
 Column = tuple[str, pa.Array]
 
@@ -31,8 +35,11 @@ def report_parquet(document: Document, content: IO[bytes]) -> None:
     import pyarrow.parquet as pq
 
     # With a buffer, Arrow reads page by page and not a whole row group at once.
-    file = pq.ParquetFile(content, buffer_size=1 << 18, pre_buffer=False)
+    opened = partial(pq.ParquetFile, content, buffer_size=1 << 18, pre_buffer=False)
+    file = opened()
     document.declared = dict(arrow_leaves(file.schema_arrow))
+    if coded := _with_small_dictionaries(file.metadata):
+        file = opened(metadata=file.metadata, read_dictionary=coded)
     own = document.part.of(file.num_row_groups)
     document.line += sum(file.metadata.row_group(index).num_rows for index in range(own.start))
     for index in own:
@@ -41,6 +48,21 @@ def report_parquet(document: Document, content: IO[bytes]) -> None:
         _report(document, file.iter_batches(max(1, rows), [index], use_threads=False))
     if document.part.is_last:
         read_properties(document, file.metadata.metadata)
+
+
+def _with_small_dictionaries(metadata: Any) -> list[int]:
+    """The columns of text whose first row group shows a few values over and over."""
+    if not metadata.num_row_groups or (group := metadata.row_group(0)).num_rows < _FEWEST_CODED:
+        return []
+    return [
+        index
+        for index, column in enumerate(map(metadata.schema.column, range(metadata.num_columns)))
+        if column.logical_type.type == "STRING"
+        and not column.max_repetition_level
+        and (chunk := group.column(index)).has_dictionary_page
+        and chunk.data_page_offset - chunk.dictionary_page_offset < _DICTIONARY_BYTES
+        and chunk.total_uncompressed_size < 3 * group.num_rows
+    ]
 
 
 def read_orc(document: Document) -> None:
@@ -80,7 +102,10 @@ def _flatten(document: Document, name: str, values: pa.Array) -> Iterator[Column
     if isinstance(kind, pa.BaseExtensionType):
         yield from _flatten(document, name, values.storage)
     elif pa.types.is_dictionary(kind):
-        yield from _flatten(document, name, values.dictionary_decode())
+        if kind.value_type == pa.string() and _is_compact(values):
+            yield name, values
+        else:
+            yield from _flatten(document, name, values.dictionary_decode())
     elif pa.types.is_struct(kind):
         for field, child in zip(kind, values.flatten(), strict=True):
             yield from _flatten(document, dotted(name, field.name), child)
@@ -90,9 +115,35 @@ def _flatten(document: Document, name: str, values: pa.Array) -> Iterator[Column
         yield name, string_column([cell_text(value) for value in values.to_pylist()])
     elif pa.types.is_nested(kind):
         yield from _flatten_list(document, name, values)
+    elif pa.types.is_floating(kind):
+        numbers = values if is_typed(values) else values.cast(pa.float64())
+        yield name, _without(numbers, pc.is_nan(numbers))
+    elif is_typed(values):
+        yield name, values
     else:
         texts = _as_strings(document, values)
-        yield name, pc.if_else(pc.equal(texts, ""), pa.scalar(None, pa.string()), texts)
+        has_empty = np.count_nonzero(np.diff(offsets_of(texts))) + texts.null_count != len(texts)
+        yield name, _without(texts, pc.equal(texts, "")) if has_empty else texts
+
+
+def _without(values: pa.Array, mask: pa.Array) -> pa.Array:
+    return pc.if_else(mask, None, values) if mask.true_count else values
+
+
+def _is_compact(values: pa.DictionaryArray) -> bool:
+    """Whether it is worth keeping as a dictionary, sound, and has a null for each empty cell."""
+    words = values.dictionary
+    if not (0 < 2 * len(words) <= len(values) and _is_sound(values)):
+        return False
+    return not words.null_count and bool(np.diff(offsets_of(words)).all())
+
+
+def _is_sound(values: pa.Array) -> bool:
+    try:
+        values.validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def _flatten_list(document: Document, name: str, values: pa.Array) -> Iterator[Column]:
@@ -100,7 +151,9 @@ def _flatten_list(document: Document, name: str, values: pa.Array) -> Iterator[C
     lengths = pc.list_value_length(values).fill_null(0).cast(pa.int32())
     offsets = pa.concat_arrays([pa.array([0], pa.int32()), pc.cumulative_sum(lengths)])
     for leaf, items in _flatten(document, name, pc.list_flatten(values)):
-        joined = pc.binary_join(pa.ListArray.from_arrays(offsets, items.fill_null("")), "\n")
+        joined = pc.binary_join(
+            pa.ListArray.from_arrays(offsets, as_text(items).fill_null("")), "\n"
+        )
         yield from _flatten(document, leaf, pc.utf8_trim(joined, "\n"))
 
 
@@ -118,31 +171,14 @@ def _flatten_map(document: Document, name: str, values: pa.Array) -> Iterator[Co
 
 def _as_strings(document: Document, values: pa.Array) -> pa.Array:
     kind = values.type
-    if pa.types.is_floating(kind):
-        return _floats(values)
-    if pa.types.is_timestamp(kind):
-        texts = values.view(pa.timestamp(kind.unit)).cast(pa.string())
-        return pc.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
     if "binary" in str(kind):
         return _blobs(document, values.cast(pa.large_binary()))
     try:
         texts = values.cast(pa.string())
     except pa.ArrowNotImplementedError:
         return string_column([cell_text(value) for value in values.to_pylist()])
-    try:
-        texts.validate(full=True)
-    except pa.ArrowInvalid:  # written as text, but not in UTF-8
-        return _blobs(document, texts.view(pa.binary()))
-    return texts
-
-
-def _floats(values: pa.Array) -> pa.Array:
-    """A card or phone number in a column of doubles must not turn into 4.1e+15."""
-    wide = values.cast(pa.float64())
-    whole = pc.and_(pc.equal(pc.floor(wide), wide), pc.less(pc.abs(wide), 9e18))
-    digits = pc.if_else(whole, wide, None).cast(pa.int64()).cast(pa.string())
-    values = wide if pa.types.is_float16(values.type) else values
-    return pc.coalesce(digits, pc.if_else(pc.is_nan(wide), None, values).cast(pa.string()))
+    # What is written as text need not be in UTF-8.
+    return texts if _is_sound(texts) else _blobs(document, texts.view(pa.binary()))
 
 
 def _blobs(document: Document, values: pa.Array) -> pa.Array:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -13,6 +14,7 @@ from lakesift.extract.data.dialect import WIDE_ROW, Dialect, find_dialect
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_long_files
 from lakesift.extract.lines import BLOCK_CHARS, blocks_of_lines, clean
+from lakesift.extract.tables.cells import bytes_of, offsets_of
 from lakesift.extract.tables.header import SAMPLE_ROWS
 from lakesift.extract.tables.labels import LABEL_WORD, is_label
 from lakesift.extract.tables.layout import WORDS_ONLY, side_table, table_starts
@@ -62,7 +64,7 @@ def _whole_rows(chunks: Iterable[str], quote: str) -> Iterator[str]:
             held = ""
             continue
         block, held = held + block, ""
-        cut, inside = len(block), block.count(quote) % 2
+        cut, inside = len(block), quote in block and block.count(quote) % 2
         while following and inside and cut and len(block) - cut < BLOCK_CHARS // 4:
             previous = block.rfind("\n", 0, cut - 1) + 1
             inside ^= block.count(quote, previous, cut) % 2
@@ -97,9 +99,13 @@ def _after_top(document: Document, tables: Tables, block: str, dialect: Dialect)
 
 def _read_block(document: Document, tables: Tables, block: str, dialect: Dialect) -> None:
     names = tables.names or ()
-    is_plain = len(block) > 4096 and not tables.is_split and not _may_have_header(block, dialect)
-    columns = _with_arrow(block, dialect) if is_plain else None
-    if columns is None or len(columns) < len(names) or _has_cells_aside(names, columns):
+    columns = _with_arrow(block, dialect) if len(block) > 4096 and not tables.is_split else None
+    if (
+        columns is None
+        or len(columns) < len(names)
+        or _has_cells_aside(names, columns)
+        or _may_have_header(block, columns, dialect)
+    ):
         _read_rows(tables, block, dialect)
     else:
         document.table([*names, *[""] * (len(columns) - len(names))], columns)
@@ -111,8 +117,10 @@ def _read_rows(tables: Tables, block: str, dialect: Dialect) -> None:
         tables.read(portion)
 
 
-def _may_have_header(block: str, dialect: Dialect) -> bool:
+def _may_have_header(block: str, columns: list[pa.Array], dialect: Dialect) -> bool:
     """Whether a line has only words, and two labels among them or an empty line above it."""
+    if dialect.separator != " " and any(map(_starts_with_digits, columns)):
+        return False
     lines = pa.array(_LINE_OF_WORDS.findall("\n" + block), pa.string())
     if not len(lines):
         return False
@@ -123,6 +131,14 @@ def _may_have_header(block: str, dialect: Dialect) -> bool:
         return True
     suspects = lines.filter(pc.match_substring_regex(lines, _HAS_LABEL)).to_pylist()
     return any(sum(map(is_label, line.split(dialect.separator))) > 1 for line in suspects)
+
+
+def _starts_with_digits(column: pa.Array) -> bool:
+    """Whether each of its cells does."""
+    if column.null_count or not bytes_of(column[:1])[:1].isdigit():
+        return False
+    firsts = np.frombuffer(column.buffers()[2], np.uint8).take(offsets_of(column)[:-1], mode="clip")
+    return bool(ord("0") <= firsts.min() and firsts.max() <= ord("9"))
 
 
 def _has_cells_aside(names: tuple[str, ...], columns: list[pa.Array]) -> bool:
@@ -158,7 +174,9 @@ def _with_arrow(block: str, dialect: Dialect) -> list[pa.Array] | None:
         )
     except pa.ArrowInvalid:
         return None
-    columns = [column.combine_chunks() for column in table.columns]
+    columns = [
+        own.chunk(0) if own.num_chunks == 1 else own.combine_chunks() for own in table.columns
+    ]
     if dialect.separator + " " in first:
         import pyarrow.compute as pc
 

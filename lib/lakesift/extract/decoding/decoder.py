@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 
 from lakesift.errors import ReadError
@@ -19,6 +20,7 @@ from lakesift.extract.decoding.payloads import (
     open_payload,
     strings_in,
 )
+from lakesift.extract.decoding.plain_cells import are_plain
 from lakesift.extract.decoding.runs import (
     Run,
     has_stray_uuencode,
@@ -31,6 +33,7 @@ from lakesift.extract.decoding.search import holds
 from lakesift.extract.limits import MB, past_limit
 from lakesift.extract.lines import clean
 from lakesift.extract.sniff import sniff_text
+from lakesift.extract.tables.cells import bytes_of, joined, needs_cleaning, offsets_of
 
 if TYPE_CHECKING:
     from lakesift.extract.document import Document
@@ -91,14 +94,15 @@ class Decoder:
 
     def column(self, name: str, cells: pa.Array) -> pa.Array:
         """The same for a column of clean strings, which is decoded as one text."""
-        if not (values := cells.buffers()[2]) or not values.to_pybytes().strip(_IN_NUMBERS):
-            self._size += values.size if values else 0
+        raw = bytes_of(cells)
+        if not any(part.translate(None, _IN_NUMBERS) for part in (raw[:64], raw)):
+            self._size += len(raw)
             return cells
-        import pyarrow.compute as pc
-
-        filled = cells.fill_null("") if cells.null_count else cells
-        as_list = pa.ListArray.from_arrays([0, len(cells)], filled)
-        data = pc.binary_join(as_list, "\0")[0].as_buffer().to_pybytes()
+        is_long = len(raw) + len(cells) > _LONGEST_HASH * (len(cells) - cells.null_count)
+        if not is_long and are_plain(raw, offsets_of(cells)):
+            self._size += len(raw) + len(cells)
+            return cells
+        data = joined(cells, "\0")
         decoded = self._read(data, name, False)
         if len(decoded) > _LONGEST_HASH * (len(cells) - cells.null_count):
             self._listen(decoded.replace(b"\0", b"").decode())
@@ -106,6 +110,20 @@ class Decoder:
             return cells
         texts = unicodedata.normalize("NFC", decoded.replace(b"\r", b"\n").decode()).split("\0")
         return pa.array([text if text.strip("\n") else None for text in texts], pa.string())
+
+    def passes(self, column: pa.Array) -> bool:
+        """Whether a typed or dictionary column can go on as it is: all its values are plain."""
+        if not pa.types.is_dictionary(column.type):
+            self._size += column.nbytes
+            return True
+        values = column.dictionary
+        offsets = offsets_of(values)
+        if np.diff(offsets).max() >= _LONGEST_HASH:
+            return False
+        if not are_plain(raw := bytes_of(values), offsets) or needs_cleaning(raw):
+            return False
+        self._size += (len(column) - column.null_count) * len(raw) // len(values)
+        return True
 
     def takes(self, value: str) -> bool:
         """Make a member of a value that is nothing but a file in base64 or hex."""

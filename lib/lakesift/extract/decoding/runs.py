@@ -20,7 +20,7 @@ SHORTEST_RUN = 14  # ten bytes
 _SHORTEST_UNPADDED = 20  # unless it shows the pattern of ASCII
 _LONGEST_HASH = 88  # in base64
 _LONGEST_HEX_HASH = 128
-_SHORTEST_BASE32 = 64
+SHORTEST_BASE32 = 64
 _HEX_DUMP_WIDTH = 60  # of `xxd -p`, and of no hash
 _HASH_WIDTHS = (32, 40, 56, 64, 96, 128)
 _USUAL_WIDTHS = range(60, 81)
@@ -57,7 +57,7 @@ _NEXT_LINE = re.compile(rb"(?:[ \t]{0,4}%s[ \t>]{0,60}+| )([\w+/-]++)" % _BREAK)
 _LINE_IS_OVER = re.compile(rb"={1,2}(?![\w=])|[ \t]*+(?:[\r\n\0\\\"'<\]},;&)|]|\Z)")
 _PADDING = re.compile(rb"={0,2}")
 _HEX_RUN = re.compile(rb"(?:0?x)?((?:[0-9A-Fa-f]{2})++)")
-_BASE32 = re.compile(rb"[A-Z2-7]{%d,}" % _SHORTEST_BASE32)
+_BASE32 = re.compile(rb"[A-Z2-7]{%d,}" % SHORTEST_BASE32)
 _SEPARATOR = re.compile(rb"[/_-]")
 _MOST_PARTS = 12
 _LONGEST_PATH = 100  # around a part
@@ -167,7 +167,7 @@ def _suspects(data: bytes, with_hashes: bool) -> Iterator[tuple[int, int, bool]]
         short = np.flatnonzero(chosen & (lengths <= _LONGEST_HASH) & ~is_wrapped)
         chosen[short] = _may_start_text(signs[starts[short, None] + np.arange(12)])
     chosen |= is_mixed & shows_text
-    chosen |= (cases == _NOT_LOWER) & (shared & _HEX == 0) & (lengths >= _SHORTEST_BASE32)
+    chosen |= (cases == _NOT_LOWER) & (shared & _HEX == 0) & (lengths >= SHORTEST_BASE32)
 
     ends_in_hex = (window[ends - SHORTEST_RUN] & _HEX) > 0
     hexes = np.flatnonzero(ends_in_hex & (cases != _NOT_UPPER | _NOT_LOWER) & (lengths >= 24))

@@ -15,6 +15,7 @@ from typing import Any
 RETIRE = 0
 
 _LENGTH = struct.Struct("<Q")
+_LARGE_BYTES = 1 << 14  # such a buffer of a column follows the pickle, which spares three copies
 
 
 class Channel:
@@ -25,14 +26,25 @@ class Channel:
 
     def send(self, *messages: object) -> None:
         """The other side gets all of them or none."""
-        data = pickle.dumps(messages, pickle.HIGHEST_PROTOCOL)
-        self._connection.sendall(_LENGTH.pack(len(data)) + data)
+        large: list[memoryview] = []
+
+        def is_small(buffer: pickle.PickleBuffer) -> bool:
+            if (content := buffer.raw()).nbytes >= _LARGE_BYTES:
+                large.append(content)
+            return content.nbytes < _LARGE_BYTES
+
+        data = pickle.dumps(messages, pickle.HIGHEST_PROTOCOL, buffer_callback=is_small)
+        lengths = (len(large), *map(len, large), len(data))
+        self._connection.sendall(b"".join([*map(_LENGTH.pack, lengths), data]))
+        for content in large:
+            self._connection.sendall(content)
 
     def receive(self) -> Any:
         """Raises EOFError if the other side is gone, and TimeoutError if it stays silent."""
         while not self._received:
-            (length,) = _LENGTH.unpack(self._exactly(_LENGTH.size))
-            self._received.extend(pickle.loads(self._exactly(length)))
+            *lengths, length = [self._length() for _ in range(self._length() + 1)]
+            data, *large = map(self._exactly, (length, *lengths))
+            self._received.extend(pickle.loads(data, buffers=large))
         return self._received.popleft()
 
     def set_timeout(self, seconds: float) -> None:
@@ -41,6 +53,9 @@ class Channel:
     def close(self) -> None:
         self._incoming.close()
         self._connection.close()
+
+    def _length(self) -> int:
+        return _LENGTH.unpack(self._exactly(_LENGTH.size))[0]
 
     def _exactly(self, count: int) -> bytes:
         data = self._incoming.read(count)

@@ -4,17 +4,18 @@ import pickle
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lakesift.errors import LakesiftError, ReadError
 from lakesift.extract.failures import failed
 from lakesift.extract.limits import past_limit
 from lakesift.extract.parts.records import PartBegin, PartEnd, Share
-from lakesift.extract.records import Begin, End, Event
+from lakesift.extract.records import Begin, End, Event, TableBlock
 from lakesift.extract.sandbox.batches import Key, Opener, Request, batches
 from lakesift.extract.sandbox.channel import RETIRE
 from lakesift.extract.sandbox.guard import OUT_OF_MEMORY
 from lakesift.extract.sandbox.process import ParserProcess
+from lakesift.extract.tables.cells import as_text
 from lakesift.settings import Settings
 
 # How often one file is taken up again after one of its members killed the parser.
@@ -35,8 +36,9 @@ class _OpenMember:
 class Extractor:
     """One file at a time; the process starts with the first, and again after a failure."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, keeps_types: bool = False) -> None:
         self._settings = settings
+        self._keeps_types = keeps_types  # see TableBlock
         self._process: ParserProcess | None = None
         self._reusable = False
         self._sent_ahead: deque[Request] = deque()  # what the parser answers next, in order
@@ -136,7 +138,7 @@ class Extractor:
                     current.blocks_to_drop -= 1
                 else:
                     current.blocks += 1
-                    yield message
+                    yield message if self._keeps_types else _in_strings(message)
         except (EOFError, OSError) as error:
             failure = self._stop_after(error)
             return _UNANSWERED if maybe_held else failure
@@ -185,6 +187,12 @@ _CRASH = ReadError(
 )
 # Never a file's status: the answers that the parser held back are lost, and any file may be why.
 _UNANSWERED = ReadError("corrupt", "The parser stopped before it answered.")
+
+
+def _in_strings(event: Event) -> Event:
+    if isinstance(event, TableBlock):
+        return replace(event, columns=tuple(map(as_text, event.columns)))
+    return event
 
 
 def _pop(stack: list[_OpenMember]) -> _OpenMember:

@@ -3,12 +3,19 @@
 import datetime
 from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
 
 from lakesift.extract.lines import BLOCK_CHARS, clean
 
 # UTF-8 lead bytes of what `clean` would change: line ends, zeros and combining accents.
 _SUSPECT = (b"\r", b"\0", b"\x0b", b"\x0c", b"\xcc", b"\xcd")
+_TYPED = frozenset(
+    (
+        *(pa.int8(), pa.int16(), pa.int32(), pa.int64(), pa.uint8(), pa.uint16(), pa.uint32()),
+        *(pa.uint64(), pa.float32(), pa.float64(), pa.date32(), pa.bool_()),
+    )
+)
 
 
 def cell_text(value: object) -> str | None:
@@ -31,6 +38,51 @@ def string_column(values: Sequence[str | None]) -> pa.Array:
         return pa.array([value and clean(value) for value in values], pa.string())
 
 
+def is_typed(column: pa.Array) -> bool:
+    """Whether it holds numbers, dates or booleans, which `as_text` spells out."""
+    kind = column.type
+    return kind in _TYPED or pa.types.is_timestamp(kind) or pa.types.is_decimal128(kind)
+
+
+def as_text(column: pa.Array) -> pa.Array:
+    """Any column of a block as strings."""
+    kind = column.type
+    if kind == pa.string():
+        return column
+    import pyarrow.compute as pc
+
+    if pa.types.is_floating(kind):
+        # A card or phone number in a column of doubles must not turn into 4.1e+15.
+        wide = column.cast(pa.float64())
+        whole = pc.and_(pc.equal(pc.floor(wide), wide), pc.less(pc.abs(wide), 9e18))
+        digits = pc.if_else(whole, wide, None).cast(pa.int64()).cast(pa.string())
+        return pc.coalesce(digits, pc.if_else(whole, None, column).cast(pa.string()))
+    if pa.types.is_timestamp(kind):
+        texts = column.view(pa.timestamp(kind.unit)).cast(pa.string())
+        return pc.replace_substring_regex(texts, r"( 00:00:00)?(\.0+)?$", "", max_replacements=1)
+    return column.cast(pa.string())
+
+
+def offsets_of(strings: pa.Array) -> np.ndarray:
+    """Where each string starts in the column's buffer, and where the last ends."""
+    return np.frombuffer(strings.buffers()[1], np.int32, len(strings) + 1, 4 * strings.offset)
+
+
+def bytes_of(strings: pa.Array) -> bytes:
+    """All strings run together."""
+    offsets, data = offsets_of(strings), strings.buffers()[2]
+    return data[offsets[0] : offsets[-1]].to_pybytes() if data else b""
+
+
+def joined(strings: pa.Array, separator: str) -> bytes:
+    """A null counts as an empty string."""
+    import pyarrow.compute as pc
+
+    filled = strings.fill_null("") if strings.null_count else strings
+    whole = pa.ListArray.from_arrays(pa.array([0, len(strings)], pa.int32()), filled)
+    return bytes_of(pc.binary_join(whole, pa.scalar(separator, pa.string())))
+
+
 def without_giants(column: pa.Array, giants: list[tuple[int, str]]) -> pa.Array:
     """Move cells that would burst a block to `giants`, with their row. Their start stays."""
     if column.nbytes <= 4 * BLOCK_CHARS:
@@ -43,12 +95,19 @@ def without_giants(column: pa.Array, giants: list[tuple[int, str]]) -> pa.Array:
     return pa.array(cells, pa.string()) if found else column
 
 
+def compact(column: pa.Array) -> pa.Array:
+    """A slice would be pickled with all that it is cut from."""
+    if column.offset or column.get_total_buffer_size() > 2 * column.nbytes + 1024:
+        return pa.concat_arrays([column])
+    return column
+
+
+def needs_cleaning(data: bytes) -> bool:
+    return any(byte in data for byte in _SUSPECT)
+
+
 def clean_column(column: pa.Array) -> pa.Array:
     """The same cleaning as for text, paid for only by the columns that need it."""
-    if column.offset or column.get_total_buffer_size() > 2 * column.nbytes + 1024:
-        column = pa.concat_arrays([column])  # a slice would be pickled with all that it is cut from
-    data = column.buffers()[2]
-    raw = data.to_pybytes() if data else b""
-    if not any(byte in raw for byte in _SUSPECT):
+    if not needs_cleaning(bytes_of(column)):
         return column
     return pa.array([(value and clean(value)) or None for value in column.to_pylist()], pa.string())
