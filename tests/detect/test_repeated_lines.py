@@ -10,7 +10,6 @@ import lakesift
 from lakesift import Settings
 from lakesift.detect.identifiers import scanning
 from lakesift.detect.identifiers.finder import IdentifierFinder
-from lakesift.detect.identifiers.network import ADDRESSES, is_public_ip
 from lakesift.detect.text.normalise import normalise
 from lakesift.detect.text.shapes import shapes_of
 from lakesift.settings.detection import Detection
@@ -109,8 +108,8 @@ def test_a_label_stays_with_the_line_below_it_in_a_list_of_forms():
     assert 5 * 300 + 3 in lines_of(found, "religion")
 
 
-def test_the_scanner_passes_over_no_public_address():
-    networks = [(first, 7) for first in range(256)]
-    networks += [(first, second) for first in (172, 192) for second in range(256)]
-    for address in (b"%d.%d.33.4" % network for network in networks):
-        assert ADDRESSES.fits(address) or not is_public_ip(address), address
+def test_only_the_first_hop_of_each_mail_identifies():
+    hop = "Received: from host{0} ([84.14.22.{0}])\n\tby relay with SMTP; 4 Mar 2025 10:15:00\n"
+    text = "".join(hop.format(n) + hop.format(n + 1) + "Subject: 7\n\n" for n in range(100, 250))
+    assert shapes_of(text)
+    assert [match.identifies for match in FINDER.find(text)] == [False, True] * 150

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.scanning import FoldedText, Scanner
@@ -12,14 +12,9 @@ from lakesift.detect.identifiers.vocabulary import (
     word_set,
 )
 
-# Not the private networks that logs are full of, so that Python never sees those.
-_NETWORK = (
-    r"(?:(?:[1-9]|1[1-9]|[2-9]\d|1[013-68]\d|12[0-689]|17[013-9]|19[013-9]|2[0-2]\d)\.\d{1,3}"
-    r"|172\.(?:\d|1[0-5]|3[2-9]|[4-9]\d|\d{3})|192\.(?:\d\d?|2\d\d|1[0-57-9]\d|16[0-79]))"
-)
 ADDRESSES = Scanner(
-    rf"\b{_NETWORK}\.\d{{1,3}}\.\d{{1,3}}\b"
-    r"|\b[23][0-9a-f]{3}:[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,6}"
+    r"\b\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}\b"
+    r"|\b\d[0-9a-f]{3}:[0-9a-f]{1,4}(?::[0-9a-f]{0,4}){2,6}"
     r"|\b[0-9a-f]{2}(?::[0-9a-f]{2}){5}\b"
 )
 _RESERVED = re.compile(
@@ -30,7 +25,8 @@ _ACCESS_LOG = re.compile(rb" \S{1,40} \S{1,40} \[")
 _PART_OF_MORE = re.compile(rb"[.-][0-9a-z]|/\d\d?\b")
 _NAME_BEFORE = re.compile(rb"(?:[0-9a-z][./-]|[=<>~]=|@)$")
 # A hop of a mail's route, up to the server that took the mail. Folded lines belong to it.
-_HOP = re.compile(rb"received: {1,9}from\b((?:(?!\sby\s)(?:.|\n[ \t])){0,240})")
+_HOP = re.compile(rb"received: {1,9}from\b((?:(?!\s{1,12}by\s)(?:.|\n[ \t])){0,240})")
+_ROUTE = Scanner(r"received: |-ip:")
 _ORIGIN = re.compile(rb"x-(?:originating|sender|source)-ip:\s{0,9}\[?$")
 _MAIL_SERVER = re.compile(rb"\b(?:mail|smtp|relay|mx|mta|outbound)")
 _SURE, _DOUBTFUL, _NEAR_A_PERSON = 0.85, 0.7, 0.5
@@ -46,22 +42,38 @@ def is_public_ip(address: bytes) -> bool:
             and parts[3] != b"0"
             and address.decode() not in word_set("online", "well_known_ips")
         )
+    if address[0] not in b"23" or address.endswith(b"::"):
+        return False
     try:
-        return ipaddress.IPv6Address(address.decode()).is_global and not address.endswith(b"::")
+        return ipaddress.IPv6Address(address.decode()).is_global
     except ValueError:
         return False
 
 
 def find_network_addresses(page: FoldedText) -> Iterator[Match]:
-    low = page.low
-    for start, end in page.in_low(ADDRESSES):
-        address = low[start:end]
-        if address[2:3] == b":":
-            if b":" not in (low[start - 1 : start], low[end : end + 1]) and len(set(address)) > 4:
-                yield Match(start, end, "online-id", "mac-address", "mac-address", 0.5, False)
-        elif is_public_ip(address) and (score := _score_of_ip(page, start, end)):
-            identifies = score > _NEAR_A_PERSON
-            yield Match(start, end, "online-id", "ip-address", "ip-address", score, identifies)
+    low, has_routes = page.low, cache(lambda: any(page.in_low(_ROUTE)))
+    for starts, size in page.alike_in_low(ADDRESSES):
+        if low[starts[0] + 2] == ord(":"):
+            for at in starts:
+                if _is_mac(low, at, at + size):
+                    yield Match(
+                        at, at + size, "online-id", "mac-address", "mac-address", 0.5, False
+                    )
+            continue
+        addresses = ((at, low[at : at + size]) for at in starts)
+        public = [at for at, own in addresses if not _RESERVED.match(own) and is_public_ip(own)]
+        score = None
+        for at in public:
+            # Lines of one shape say the same of their addresses, unless they are a mail's hops.
+            if at == public[0] or has_routes():
+                score = _score_of_ip(page, at, at + size)
+            if score:
+                kind, identifies = "ip-address", score > _NEAR_A_PERSON
+                yield Match(at, at + size, "online-id", kind, kind, score, identifies)
+
+
+def _is_mac(low: bytes, start: int, end: int) -> bool:
+    return b":" not in (low[start - 1 : start], low[end : end + 1]) and len({*low[start:end]}) > 4
 
 
 def _score_of_ip(page: FoldedText, start: int, end: int) -> float | None:

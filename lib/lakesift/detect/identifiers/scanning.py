@@ -164,19 +164,32 @@ class _Form:
     def spans(self, scanner: Scanner, promising: Promising | None) -> Spans:
         if scanner in self._absent:
             return ()
-        if (shapes := self._shapes) is None:
+        if not (shapes := self._shapes) or (found := self._in_examples(scanner, shapes)) is None:
             return scanner.spans(self._data)
-        spans = self._examples.in_whole(scanner.for_zeros.spans(self._zeroed))
-        lines = shapes.line_of(spans - (0, 1))
-        if (lines[:, 0] != lines[:, 1]).any():
-            return scanner.spans(self._data)
-        fitting = np.zeros(len(shapes.firsts), bool)
-        chosen = [promising(*span) for span in spans.tolist()] if promising else slice(None)
-        fitting[shapes.shape_of[lines[chosen, 0]]] = True
-        if not fitting.any():
+        fitting = {shape for shape, *span in found if not promising or promising(*span)}
+        if not fitting:
             return ()
-        some = Excerpt(self._data, shapes.bounds, np.flatnonzero(fitting[shapes.shape_of]))
+        lines = np.flatnonzero(np.isin(shapes.shape_of, [*fitting], kind="table"))
+        some = Excerpt(self._data, shapes.bounds, lines)
         return zip(*some.in_whole(scanner.spans(some.data)).T.tolist(), strict=True)
+
+    def alike(self, scanner: Scanner) -> Iterator[tuple[list[int], int]]:
+        if scanner in self._absent:
+            return
+        if not (shapes := self._shapes) or (found := self._in_examples(scanner, shapes)) is None:
+            yield from (([start], end - start) for start, end in scanner.spans(self._data))
+            return
+        for shape, start, end in found:
+            lines = shapes.bounds[shapes.lines[shape]]
+            yield (lines + (start - lines[0])).tolist(), end - start
+
+    def _in_examples(self, scanner: Scanner, shapes: LineShapes) -> list[list[int]] | None:
+        """Shape, start and end of what may fit in each shape's first line. None if lines wrap."""
+        spans = self._examples.in_whole(scanner.for_zeros.spans(self._zeroed))
+        first, last = shapes.line_of(spans - (0, 1)).T
+        if (first != last).any():
+            return None
+        return np.column_stack([shapes.shape_of[first], spans]).tolist()
 
 
 class FoldedText:
@@ -198,6 +211,13 @@ class FoldedText:
 
     def in_low(self, scanner: Scanner, promising: Promising | None = None) -> Spans:
         return self._low.spans(scanner, promising)
+
+    def alike_in_low(self, scanner: Scanner) -> Iterator[tuple[list[int], int]]:
+        """The starts of spans that differ only in their digits, and their length.
+
+        The scanner must take any digit where it takes one.
+        """
+        return self._low.alike(scanner)
 
     @cached_property
     def language(self) -> str | None:

@@ -1,9 +1,10 @@
 """Finds people's names: a learned tagger, backed by salutation, signature and header rules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from lakesift.detect.names import word_kinds as kind
 from lakesift.detect.names.word_model import Words
@@ -15,9 +16,12 @@ FAINTEST = 0.025  # a weaker score is not worth BERT's second opinion
 # In log-odds: a rule tips a doubtful word, and cannot make a name of any word.
 _ANNOUNCED, _NAMESAKE, _SEEN_AS_NAME = 2.0, -4.0, 2.0
 _CLEAR = 3.0
+_HOPELESS = logit(FAINTEST) - _SEEN_AS_NAME - 0.1
 _AT_ONCE = 256  # words; their windows fit the processor's cache
 _OFFSETS = np.arange(2 * REACH + 1)
 _LINE_BREAKS = np.zeros(REACH, np.int64)
+
+Product = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,10 @@ def find_names(words: Words, weights: dict[str, np.ndarray], text_starts: np.nda
     kinds = words.kinds[words.index]
     places = np.flatnonzero(kinds & kind.MAY_BE_NAME)
     rules = np.where(_announced(kinds), _ANNOUNCED, _NAMESAKE * _namesakes(kinds))[places]
-    logits = _tag(words, places, weights) + rules
+    # Few words come near being a name, and only their scores have to be exact.
+    near = _tag(words, places, weights, np.matmul) + rules > _HOPELESS
+    places = places[near]
+    logits = _tag(words, places, weights, exact_product) + rules[near]
     # A rare word that is clearly a name once is likely one wherever it stands in the same text.
     texts = np.searchsorted(text_starts, words.starts[places], "right")
     rows = words.index[places] + texts * len(words.kinds)
@@ -58,15 +65,16 @@ def find_names(words: Words, weights: dict[str, np.ndarray], text_starts: np.nda
     )
 
 
-def _tag(words: Words, places: np.ndarray, weights: dict[str, np.ndarray]) -> np.ndarray:
+def _tag(
+    words: Words, places: np.ndarray, weights: dict[str, np.ndarray], product: Product
+) -> np.ndarray:
     logits = np.empty(len(places), np.float32)
     padded = np.concatenate([_LINE_BREAKS, words.index, _LINE_BREAKS])
-    weight = weights["name1.weight"].T.astype(np.float64)
     for first in range(0, len(places), _AT_ONCE):
         around = padded[places[first : first + _AT_ONCE, None] + _OFFSETS]
         windows = words.name_vectors.take(around, axis=0).reshape(len(around), -1)
-        hidden = exact_product(windows, weight) + weights["name1.bias"]
-        logits[first : first + _AT_ONCE] = (hidden.clip(0) * weights["name2.weight"]).sum(axis=1)
+        hidden = np.maximum(product(windows, weights["name1.weight"].T) + weights["name1.bias"], 0)
+        logits[first : first + _AT_ONCE] = product(hidden, weights["name2.weight"][0])
     return logits + weights["name2.bias"]
 
 

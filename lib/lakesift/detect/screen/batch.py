@@ -97,7 +97,8 @@ class BatchScreener:
         pieces: Sequence[TextChunk],
         stretches: Sequence[list[Stretch]],
     ) -> list[list[Candidate]]:
-        reasons, names = candidate_reasons(logits, reading.marks[:, NAME_MARK]), reading.names
+        owners, names = reading.text_of(reading.starts), reading.names
+        reasons = candidate_reasons(logits, reading.marks[:, NAME_MARK], owners)
         names_in: dict[int, list[tuple[float, int, int]]] = {}
         found = zip(names.scores.tolist(), *lines.of(names.starts, names.ends), strict=True)
         for row, name in zip(reading.passage_of(names.starts).tolist(), found, strict=True):
@@ -108,7 +109,7 @@ class BatchScreener:
         candidates: list[list[Candidate]] = [[] for _ in pieces]
         for row, owner, start, end, first, last, own, near, foreign, repeats in zip(
             rows,
-            reading.text_of(starts).tolist(),
+            owners[rows].tolist(),
             starts.tolist(),
             ends.tolist(),
             *lines.of(starts, ends),

@@ -8,7 +8,7 @@ import numpy as np
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.finder import IdentifierFinder
-from lakesift.detect.text.arrays import numbered
+from lakesift.detect.text.arrays import Groups, numbered
 from lakesift.detect.text.shapes import LineShapes
 
 _STAMP_REACH, _STAMP_DIGITS = 32, 4  # an entry has a time, a date or a number near its start
@@ -23,13 +23,16 @@ class Repeats:
     ends: np.ndarray  # of those, in the text that is read
 
     @cached_property
+    def _alike(self) -> Groups:
+        return Groups(self.stand_in)
+
+    @property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.stand_in)
+        return self._alike.sizes
 
     def of(self, line: int) -> np.ndarray:
         """The later lines that are like the one that is read in this place."""
-        end = self._totals[line]
-        return self._by_stand_in[end - self.counts[line] + 1 : end]
+        return self._alike[line][1:]
 
     @property
     def cuts(self) -> set[int]:
@@ -45,14 +48,6 @@ class Repeats:
             np.maximum(near[step:], own[:-step], out=near[step:])
         np.maximum.at(best, self.stand_in, near)
         return best
-
-    @cached_property
-    def _by_stand_in(self) -> np.ndarray:
-        return np.argsort(self.stand_in, kind="stable")
-
-    @cached_property
-    def _totals(self) -> np.ndarray:
-        return np.cumsum(self.counts)
 
 
 def without_repeats(

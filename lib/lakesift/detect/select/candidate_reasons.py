@@ -30,6 +30,12 @@ _FLOORS = {
     BEST_NAME: 0.0,
 }
 _REASONS = tuple(_FLOORS)
+CLEAR_DESCRIPTION = 1.5  # from this logit, the window model is believed without BERT
+_COUNTS_ANYWAY = np.array(
+    [np.inf] * (len(TOPIC_LABELS) + len(SENSITIVE_TAGS))
+    + [CLEAR_DESCRIPTION] * len(DESCRIBING_LABELS)
+    + [-np.inf] * (len(_REASONS) - _REASONS.index(ANY_FACT))
+)
 _CLEAR_NAME = 0.97
 MOST_BEST_NAMES = 3
 MAX_BUDGET = 400
@@ -37,8 +43,13 @@ MAX_BUDGET = 400
 ScoredReason = tuple[str, float]  # a reason, and the passage's score for it
 
 
-def candidate_reasons(logits: np.ndarray, names: np.ndarray) -> dict[int, list[ScoredReason]]:
-    """The reasons of each row that has any. `names` has each row's best name score."""
+def candidate_reasons(
+    logits: np.ndarray, names: np.ndarray, texts: np.ndarray
+) -> dict[int, list[ScoredReason]]:
+    """The reasons of each row that has any. `names` has each row's best name score.
+
+    `texts` says which text each row is of. Of a text's rows, only the best counts for a label.
+    """
     topics, tags = logits[:, TOPIC_COLUMNS], logits[:, SENSITIVE_COLUMNS]
     descriptions = logits[:, DESCRIBING_COLUMNS]
     scores = np.column_stack(
@@ -52,8 +63,12 @@ def candidate_reasons(logits: np.ndarray, names: np.ndarray) -> dict[int, list[S
         ]
     )
     rows, columns = np.nonzero(scores > np.array([*_FLOORS.values()], scores.dtype))
+    own, rivals = scores[rows, columns], texts[rows] * len(_REASONS) + columns
+    best = np.full((texts[-1] + 1) * len(_REASONS), -np.inf, own.dtype)
+    np.maximum.at(best, rivals, own)
+    counts = (own == best[rivals]) | (own >= _COUNTS_ANYWAY[columns])
     reasons: dict[int, list[ScoredReason]] = {}
-    found = zip(rows.tolist(), columns.tolist(), scores[rows, columns].tolist(), strict=True)
+    found = zip(*(part[counts].tolist() for part in (rows, columns, own)), strict=True)
     for row, column, score in found:
         reasons.setdefault(row, []).append((_REASONS[column], score))
     return reasons

@@ -17,6 +17,7 @@ from lakesift.detect.evidence.hit_counts import (
     Place,
 )
 from lakesift.detect.select.candidate_reasons import (
+    CLEAR_DESCRIPTION,
     MAX_BUDGET,
     ScoredReason,
     bert_budget_for,
@@ -26,7 +27,6 @@ from lakesift.detect.select.candidate_reasons import (
 from lakesift.models.labels import DESCRIBING_LABELS, tag_of
 from lakesift.settings import Settings
 
-_CLEAR_DESCRIPTION = 1.5  # from this logit, the window model is believed without BERT
 MAX_THOROUGH = 200_000  # passages; about 20 MB of text, and ten minutes of BERT
 
 NAME_TAGGER = HitKind("name", "person", "name-tagger", identifies=True, by_rule=False)
@@ -107,7 +107,7 @@ class Shortlist:
             if name[0] >= LIKELY:
                 self._tally.add(NAME_TAGGER, candidate.place, *name, candidate.repeats)
         for reason, logit in candidate.reasons:
-            if logit >= _CLEAR_DESCRIPTION and reason in DESCRIBING_LABELS:
+            if logit >= CLEAR_DESCRIPTION and reason in DESCRIBING_LABELS:
                 hit = (
                     1 / (1 + exp(-logit)),
                     candidate.line_start,

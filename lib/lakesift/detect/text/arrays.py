@@ -22,6 +22,19 @@ def joined(slices: pa.Array, rows: np.ndarray) -> bytes:
     return slices.take(rows).buffers()[2].to_pybytes()
 
 
+class Groups:
+    """The places of each number in an array of small numbers."""
+
+    def __init__(self, numbers: np.ndarray) -> None:
+        self.sizes = np.bincount(numbers)
+        narrow = numbers.astype(np.min_scalar_type(len(self.sizes)))  # which sorts by radix
+        self._places, self._ends = np.argsort(narrow, kind="stable"), np.cumsum(self.sizes)
+
+    def __getitem__(self, number: int) -> np.ndarray:
+        end = self._ends[number]
+        return self._places[end - self.sizes[number] : end]
+
+
 def numbered(values: pa.Array | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct value first stands, in order, and which of those each value is."""
     encoded = (values if isinstance(values, pa.Array) else pa.array(values)).dictionary_encode()

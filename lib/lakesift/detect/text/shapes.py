@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from lakesift.detect.text.arrays import code_points, joined, numbered, slices_of
+from lakesift.detect.text.arrays import Groups, code_points, joined, numbered, slices_of
 
 _SHORTEST_TEXT = 1 << 14  # characters; in less, looking for repeats costs more than it saves
 _FEWEST_DIGITS = 0.02  # as a share of the text; prose has fewer
@@ -25,6 +25,7 @@ class LineShapes:
     bounds: np.ndarray  # where each line starts, and the text's end
     firsts: np.ndarray  # the first line of each shape, in order
     shape_of: np.ndarray  # for each line
+    lines: Groups  # of each shape
     outlines: np.ndarray  # for each shape, a number that stays the same if only numbers grow
 
     def line_of(self, offsets: np.ndarray) -> np.ndarray:
@@ -69,7 +70,7 @@ def shapes_of(text: str) -> LineShapes | None:
     if lengths[examples].sum() > _MOST_NEW * len(data):
         return None
     bounds = bounds if text.isascii() else _line_bounds(code_points(text))
-    return LineShapes(bounds, firsts, shape_of, outlines)
+    return LineShapes(bounds, firsts, shape_of, Groups(shape_of), outlines)
 
 
 def _outlines(shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

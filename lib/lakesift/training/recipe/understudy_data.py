@@ -89,7 +89,9 @@ def _chosen(cascade: Cascade, texts: Sequence[str]) -> list[str]:
         some = distinct[first : first + 1000]
         reading = cascade.reader.read_all(some, [[0]] * len(some))
         reasons = candidate_reasons(
-            window_logits(cascade.windows, reading), reading.marks[:, NAME_MARK]
+            window_logits(cascade.windows, reading),
+            reading.marks[:, NAME_MARK],
+            reading.text_of(reading.starts),
         )
         chosen += [some[row // 2] for row in reasons]  # every other row is a gap
     return chosen
