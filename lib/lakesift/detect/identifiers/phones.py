@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal, NamedTuple
 
 from lakesift.detect.evidence.match import Match
@@ -28,6 +28,7 @@ _NOT_DIGITS = re.compile(r"\(0\)|[^0-9]")
 _DATE = re.compile(
     r"\d\d?([ ./-])\d\d?\1(?:19|20)\d\d\b|(?:19|20)\d\d-\d\d-\d\d|\d\d/(?:19|20)\d\d\b"
 )
+_DAY_AND_TIME = re.compile(rb"\d\d[01]\d[0-3]\d [0-2]\d[0-5]\d[0-5]\d\b")  # as some loggers write
 _NORTH_AMERICAN = re.compile(r"(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}")
 _DIGITS_BEFORE = re.compile(rb"\d[ ,:]$")
 _AMOUNT_AFTER = re.compile(rb"[,:]\d| ?(?:%|eur|usd|chf|kwh|kg|km|bytes)")
@@ -108,7 +109,6 @@ def _is_north_american(value: str) -> bool:
     return bool(_NORTH_AMERICAN.fullmatch(value)) and _NOT_DIGITS.sub("", value)[:1] != "0"
 
 
-@lru_cache(maxsize=1024)  # the times in some logs look like numbers, and repeat
 def line_type(value: str, language: str | None = None) -> Line | None:
     """What sort of line this is, or None if it is no phone number."""
     digits = _NOT_DIGITS.sub("", value)
@@ -141,7 +141,8 @@ def line_type(value: str, language: str | None = None) -> Line | None:
 def find_phones(page: FoldedText) -> Iterator[Match]:
     for start, end in page.in_plain(_CANDIDATES):
         if (
-            page.stands_alone(start, end)
+            not _DAY_AND_TIME.match(page.plain, start)
+            and page.stands_alone(start, end)
             and not (page.plain[start] != ord("+") and _continues_number(page, start, end))
             and (match := judge_phone(page, start, end, labelled=False))
             and not (page.in_hash(start, end) or page.among_hashes(start, end))

@@ -83,9 +83,10 @@ class WordModel:
                 self._rows[word] = len(self._words)
                 self._words.append(word)
             self._rows[token] = self._rows[word]
-        for start in range(first, len(self._words), _AT_ONCE):
-            words = self._words[start : start + _AT_ONCE]
-            vectors = self._encode(spell(words, self._pieces, self._lexicon))
+        if words := self._words[first:]:
+            spellings = spell(words, self._pieces, self._lexicon)
+            parts = (slice(start, start + _AT_ONCE) for start in range(0, len(words), _AT_ONCE))
+            vectors = np.concatenate([self._encode(spellings, part) for part in parts])
             smalls = [word.lower() for word in words]
             known = [self._lexicon.get(small, 0) for small in smalls]
             fresh = (
@@ -94,13 +95,13 @@ class WordModel:
                 np.array(list(map(kind_of, words, known)), np.int32),
                 np.array([zlib.crc32(small.encode()) for small in smalls], np.uint32),
             )
-            self._columns = [_put(c, start, f) for c, f in zip(self._columns, fresh, strict=True)]
+            self._columns = [_put(c, first, f) for c, f in zip(self._columns, fresh, strict=True)]
 
-    def _encode(self, spellings: Spellings) -> np.ndarray:
-        title, lower = spellings.title_pieces, spellings.lower_pieces
+    def _encode(self, spellings: Spellings, part: slice) -> np.ndarray:
+        title, lower = spellings.title_pieces[part], spellings.lower_pieces[part]
         last = title[np.arange(len(title)), np.count_nonzero(title, axis=1) - 1]
         ends = self._table[title[:, 0]], self._table[last]
-        x = np.hstack([*ends, self._pooled(title), self._pooled(lower), spellings.features])
+        x = np.hstack([*ends, self._pooled(title), self._pooled(lower), spellings.features[part]])
         hidden = np.maximum(exact_product(x, self._layers[0][0]) + self._layers[0][1], 0)
         return exact_product(hidden, self._layers[1][0]) + self._layers[1][1]
 

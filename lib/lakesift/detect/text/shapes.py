@@ -12,7 +12,7 @@ from lakesift.detect.text.arrays import Groups, code_points, joined, numbered, s
 _SHORTEST_TEXT = 1 << 14  # characters; in less, looking for repeats costs more than it saves
 _FEWEST_DIGITS = 0.02  # as a share of the text; prose has fewer
 _MOST_NEW = 0.7  # the share of the text that may be the first of its shape
-_SHORTEST_HASH = 8
+_SHORTEST_HASH = 6
 _ZERO, _HASH = ord("0"), 1  # normalised text has no control characters
 _BARRIER = b"\0\n"
 _SAMPLE = 1 << 13
@@ -94,7 +94,7 @@ def _folded(data: np.ndarray) -> np.ndarray:
     is_mixed = is_digit[:-2] & is_letter[1:-1] & is_hex[2:]
     if not is_mixed.any():
         return folded
-    for step in (1, 2, _SHORTEST_HASH // 2):
+    for step in (1, 2, _SHORTEST_HASH - 4):  # whether all of the next so many are
         window = window[:-step] & window[step:]
     edges = np.flatnonzero(np.diff(window, prepend=False, append=False))
     edges[1::2] += _SHORTEST_HASH - 1
