@@ -9,6 +9,7 @@ from lakesift.extract.data.held_rows import LineCells
 from lakesift.extract.data.line_cells import line_cells
 from lakesift.extract.data.nested import DECODER, Records, dotted
 from lakesift.extract.data.shapes import is_flat_list
+from lakesift.extract.data.skeletons import Lines
 from lakesift.extract.data.tracing import Tracer
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_long_files
@@ -37,13 +38,16 @@ def read_lines(document: Document) -> None:
     reader = _LineReader(document)
     in_long_line = False
     for block in blocks_of_lines(without_long_files(document, document.chunks())):
-        *lines, piece = block.split("\n")
-        if lines and in_long_line:
-            reader.as_text(lines.pop(0))
-        reader.read(lines)
-        if in_long_line := bool(piece):
-            reader.as_text(piece)
+        if not block.endswith("\n"):
+            reader.as_text(block)
             document.line -= 1
+        elif in_long_line:
+            end, _, rest = block.partition("\n")
+            reader.as_text(end)
+            reader.read(rest)
+        else:
+            reader.read(block)
+        in_long_line = not block.endswith("\n")
     reader.records.flush()
 
 
@@ -55,32 +59,33 @@ class _LineReader:
         self._document = document
         self._tracer = Tracer(document, None)
 
-    def read(self, lines: list[str]) -> None:
+    def read(self, text: str) -> None:
+        *first, text = text.split("\n", 2)
+        self._one_by_one(first)  # they may declare the columns of the others
+        lines = Lines(text)
         records, done = self.records, 0
-        self._one_by_one(lines[:2])  # they may declare the columns of the others
-        lines = lines[2:]
         if cells := self._cells(lines):
             for start, stop, section in cells.runs:
-                self._one_by_one(lines[done:start])
+                self._one_by_one(lines.between(done, start))
                 done = start
                 while done < stop and records.declared == self._tracer.declared:
                     done = records.add_lines(cells, done, stop, section)
                     if done < stop:
-                        self._one_by_one([lines[done]])
+                        self._one_by_one(lines.between(done, done + 1))
                         done += 1
-        self._one_by_one(lines[done:])
+        self._one_by_one(lines.between(done, len(lines)))
 
     def as_text(self, line: str) -> None:
         self.records.flush()
         self._document.text(_unescaped([line]))
 
-    def _cells(self, lines: list[str]) -> LineCells | None:
+    def _cells(self, lines: Lines) -> LineCells | None:
         if len(lines) < _FEWEST_LINES:
             return None
         if self._tracer.is_full or self._tracer.declared != self.records.declared:
             self._tracer = Tracer(self._document, self.records.declared)
         try:
-            return line_cells("\n".join([*lines, ""]), self._tracer)
+            return line_cells(lines, self._tracer)
         except ValueError:
             return None
 

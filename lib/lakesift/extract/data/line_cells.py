@@ -7,33 +7,39 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.extract.data.held_rows import LineCells
-from lakesift.extract.data.skeletons import LineValues
+from lakesift.extract.data.skeletons import Lines, LineValues
 from lakesift.extract.data.tracing import Trace, Tracer
+from lakesift.extract.tables.cells import bytes_of, offsets_of
 
-_FEWEST_ALIKE = 4  # tracing a shape costs about as much as flattening this many lines
 _MOST_ROUNDS = 4  # a value that steers can bring another to light
 _NOWHERE = np.zeros(0, int)
 _UNTRACED = Trace(None, _NOWHERE, _NOWHERE, _NOWHERE, _NOWHERE)
 
 
-def line_cells(text: str, tracer: Tracer) -> LineCells:
+def line_cells(block: Lines, tracer: Tracer) -> LineCells:
     """Lines of a rare shape, and those that are more than a row, are left out.
 
-    Raises ValueError if a value is broken.
+    Raises ValueError if a value is broken, or if most lines are the only one of their shape.
     """
-    values = LineValues(text)
+    values = LineValues(block)
     traces, trace_of = _traces(values, tracer)
     values.check_bare(trace_of > 0)
 
     lines, items = _for_each_line([trace.sources for trace in traces], trace_of)
     columns = np.concatenate([trace.columns for trace in traces])[items]
     sources = np.concatenate([trace.sources for trace in traces])[items]
-    sources = np.where(sources < 0, len(values.places) + ~sources, values.firsts[lines] + sources)
-    filled = np.append(values.is_filled, np.ones(len(tracer.constants), bool))[sources]
+    constants = np.flatnonzero(sources < 0)
+    own = len(values.places) + ~sources[constants]
+    sources += values.firsts[lines]
+    sources[constants] = own
+    pool, places, filled = values.texts, values.places, values.is_filled
+    if len(constants):
+        places = np.append(places, len(pool) + np.arange(len(tracer.constants)))
+        filled = np.append(filled, np.ones(len(tracer.constants), bool))
+        pool = pa.concat_arrays([pool, pa.array(tracer.constants, pa.string())])
     if not filled.all():
-        lines, columns, sources = lines[filled], columns[filled], sources[filled]
-    places = np.append(values.places, len(values.texts) + np.arange(len(tracer.constants)))
-    pool = pa.concat_arrays([values.texts, pa.array(tracer.constants, pa.string())])
+        kept = np.flatnonzero(filled[sources])
+        lines, columns, sources = lines[kept], columns[kept], sources[kept]
     texts = pool.take(places[sources])
 
     is_first = np.ones(len(lines) + 1, bool)
@@ -44,7 +50,9 @@ def line_cells(text: str, tracer: Tracer) -> LineCells:
         lines, columns = lines[firsts[:-1]], columns[firsts[:-1]]
 
     firsts = lines.searchsorted(np.arange(len(trace_of) + 1))
-    sizes = np.append(0, pc.utf8_length(texts).to_numpy().cumsum())[firsts]
+    sizes = offsets_of(texts)[firsts]
+    if not bytes_of(texts).isascii():
+        sizes = np.append(0, pc.utf8_length(texts).to_numpy().cumsum())[firsts]
     runs = _runs([trace.section for trace in traces], trace_of)
     return LineCells(tracer.columns, runs, firsts, sizes, lines, columns, texts)
 
@@ -56,15 +64,16 @@ def _traces(values: LineValues, tracer: Tracer) -> tuple[list[Trace], np.ndarray
     given = values.may_wrap_json()
     for _ in range(_MOST_ROUNDS):
         groups = values.alike(shapes, given) if given.any() else shapes
-        common = np.flatnonzero(np.bincount(groups) >= _FEWEST_ALIKE)
+        counts = np.bincount(groups)
+        common = np.flatnonzero(counts > 1)
+        if 2 * counts[common].sum() < len(groups):
+            raise ValueError
         examples = np.maximum.accumulate(groups).searchsorted(common)
         traces, numbers = [_UNTRACED], np.zeros(len(groups), int)
         texts = skeletons.dictionary.take(shapes[examples]).to_pylist()
-        for group, line, skeleton in zip(common.tolist(), examples.tolist(), texts, strict=True):
-            first, end = values.firsts[line : line + 2].tolist()
-            slots = given[first:end].nonzero()[0].tolist()
-            own = tuple((slot, values.written(first + slot)) for slot in slots)
-            if trace := tracer.trace(skeleton, own):
+        found = map(tracer.trace, texts, values.given_in(examples, given), counts[common].tolist())
+        for group, trace in zip(common.tolist(), found, strict=True):
+            if trace:
                 numbers[group] = len(traces)
                 traces.append(trace)
         trace_of = numbers[groups]

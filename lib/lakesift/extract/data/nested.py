@@ -16,7 +16,14 @@ from lakesift.extract.data.declared import (
 )
 from lakesift.extract.data.held_rows import HeldRows, LineCells
 from lakesift.extract.data.located import Located, lines_of_cells, located, report_located
-from lakesift.extract.data.pairs import TYPE_KEYS, is_typed, named_value, named_values, pairs_of
+from lakesift.extract.data.pairs import (
+    OBJECT,
+    TYPE_KEYS,
+    is_typed,
+    named_value,
+    named_values,
+    pairs_of,
+)
 from lakesift.extract.data.shapes import (
     as_table,
     is_flat_list,
@@ -148,7 +155,7 @@ class Records:
     def _add_known_shape(self, value: Any, name: str) -> bool:
         if self.declared and self.add_declared_row(value, name):
             return True
-        if not isinstance(value, tuple | dict) or _TELLING_KEYS.isdisjoint(fields := dict(value)):
+        if not isinstance(value, OBJECT) or _TELLING_KEYS.isdisjoint(fields := dict(value)):
             return False
         if len(fields) < len(value):  # XML repeats its elements
             return self._add_resource(tuple(value), fields, name)
@@ -200,7 +207,7 @@ class Records:
         if isinstance(value, list):
             if name or not self.add_declared_row(value, name):
                 self._add_list(value, name)
-        elif not isinstance(value, tuple | dict):
+        elif not isinstance(value, OBJECT):
             self.add(value, name)
         elif table := as_table(pairs := list(pairs_of(value))):
             for row in zip(*table.values(), strict=True):
@@ -266,8 +273,11 @@ class Records:
             cells.setdefault(name, []).extend(leaves(value))
         elif isinstance(value, list):
             for item in [fields] if (fields := named_values(value)) else value:
-                self._flatten(item, name, cells, depth + 1)
-        elif isinstance(value, tuple | dict):
+                if not isinstance(item, str) or item.startswith(WRAPPED):
+                    self._flatten(item, name, cells, depth + 1)
+                elif item:
+                    cells.setdefault(name, []).append(item)
+        elif isinstance(value, OBJECT):
             prefix, plain = name + "." if name else "", self._plain_keys
             for key, item in named_value(value) if len(value) == 2 else pairs_of(value):
                 if key in plain:

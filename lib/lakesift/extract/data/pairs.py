@@ -11,6 +11,7 @@ from typing import Any
 from lakesift.extract.tables.labels import is_label
 
 Pair = tuple[str, Any]
+OBJECT = (tuple, dict)  # `tuple | dict` would be built anew at each test
 
 _TYPES = """
     S N B BOOL NULL M L SS NS BS
@@ -39,7 +40,7 @@ def pairs_of(value: Any) -> Iterable[Pair]:
 
 def is_typed(value: Any) -> bool:
     """{"S": "asthma"}, or {"string_value": "asthma", "int_value": null}."""
-    if not isinstance(value, tuple | dict):
+    if not isinstance(value, OBJECT):
         return False
     fields = dict(value)
     return TYPE_KEYS.issuperset(fields) and sum(v is not None for _, v in pairs_of(value)) == 1
@@ -47,9 +48,9 @@ def is_typed(value: Any) -> bool:
 
 def named_value(value: Any) -> Iterable[Pair]:
     """{"name": "Diagnosis", "value": "asthma"} is a field called Diagnosis."""
-    (first, label), (second, item) = pairs = tuple(pairs_of(value))
+    (first, label), (second, item) = pairs = pairs_of(value)
     if _are_generic(first, second) and isinstance(label, str) and item and is_label(label):
-        is_message = isinstance(item, tuple | dict) or str(item).startswith("{")
+        is_message = isinstance(item, OBJECT) or str(item).startswith("{")
         if not (is_message and any(map(str.isdigit, label))):  # as under a queue's key "user-17"
             return ((label, item),)
     return pairs
@@ -62,12 +63,12 @@ def named_values(items: list[Any]) -> tuple[Pair, ...] | None:
     name_key, value_key, is_sure = roles
     fields: list[Pair] = []
     for item in items:
-        found = dict(item) if isinstance(item, tuple | dict) else {}
+        found = dict(item) if isinstance(item, OBJECT) else {}
         label, value = found.get(name_key), found.get(value_key)
         if not label or not isinstance(label, str) or len(found) < len(item):
             return None
         rest = tuple(pair for pair in found.items() if pair[0] not in (name_key, value_key))
-        if rest and isinstance(value, tuple | dict) and not is_typed(value):
+        if rest and isinstance(value, OBJECT) and not is_typed(value):
             return None  # a queue's message, with its key and offset
         if value is None or value == "":
             fields.append((name_key, label))  # as no column would bear its name
@@ -80,9 +81,9 @@ def named_values(items: list[Any]) -> tuple[Pair, ...] | None:
 def names_and_values(value: Any) -> tuple[list[Any], list[Any]]:
     """What the functions above may read as names, and what they test for being null or empty."""
     if isinstance(value, list) and (roles := _roles_in(value)):
-        found = [dict(item) for item in value if isinstance(item, tuple | dict)]
+        found = [dict(item) for item in value if isinstance(item, OBJECT)]
         return [item.get(roles[0]) for item in found], [item.get(roles[1]) for item in found]
-    if isinstance(value, tuple | dict):
+    if isinstance(value, OBJECT):
         keys, items = [key for key, _ in pairs_of(value)], [item for _, item in pairs_of(value)]
         if len(keys) == 2 and _are_generic(*keys):
             return items[:1], items[1:]
@@ -96,7 +97,7 @@ def _are_generic(first: str, second: str) -> bool:
 
 
 def _roles_in(items: list[Any]) -> tuple[str, str, bool] | None:
-    if not 0 < len(items) <= _MOST_FIELDS or not isinstance(items[0], tuple | dict):
+    if not 0 < len(items) <= _MOST_FIELDS or not isinstance(items[0], OBJECT):
         return None
     return _roles(tuple(dict(items[0]))) if 2 <= len(items[0]) <= 5 else None
 

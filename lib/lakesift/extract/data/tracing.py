@@ -5,8 +5,10 @@ as at the name in {"name": "Diagnosis", "value": "asthma"}. Such values steer, a
 has to be traced again with them filled in.
 """
 
+import contextlib
 import copy
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -18,12 +20,13 @@ from lakesift.extract.data.declared import DeclaredColumns, columns_for_rows
 from lakesift.extract.data.nested import DECODER, MOST_COLUMNS, Records, leaves
 from lakesift.extract.data.pairs import Pair, names_and_values
 from lakesift.extract.data.shapes import is_sentence
-from lakesift.extract.data.skeletons import MARK
+from lakesift.extract.data.skeletons import MARK, Given
 from lakesift.extract.document import Document
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.standards.fhir import READ_KEYS, is_attachment
 
-Given = tuple[tuple[int, str], ...]  # slots with their values, as written
+_FEWEST_ALIKE = 8  # tracing a shape costs nearly as much as flattening this many lines
+_ENTRY_BYTES = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,21 +54,25 @@ class Tracer:
         self.constants: list[str] = []
         self._document = document
         self._traces: dict[tuple[str, Given], Trace | None] = {}
+        self._met: Counter[tuple[str, Given]] = Counter()
         self._size = 0
 
     @property
     def is_full(self) -> bool:
         return self._size > 4 * BLOCK_CHARS
 
-    def trace(self, skeleton: str, given: Given) -> Trace | None:
-        """None unless such a line is one row and has no other effect."""
-        if (skeleton, given) not in self._traces:
-            self._size += len(skeleton) + sum(len(text) for _, text in given)
-            try:
-                self._traces[skeleton, given] = self._trace(skeleton, given)
-            except (ValueError, RecursionError):
-                self._traces[skeleton, given] = None
-        return self._traces[skeleton, given]
+    def trace(self, skeleton: str, given: Given, lines: int) -> Trace | None:
+        """None if few such lines have come, or if one is more than a row or has other effects."""
+        key = skeleton, given
+        if key not in self._traces:
+            if key not in self._met:
+                self._size += len(skeleton) + sum(len(text) for _, text in given) + _ENTRY_BYTES
+            self._met[key] += lines
+            if self._met[key] >= _FEWEST_ALIKE:
+                self._traces[key] = None
+                with contextlib.suppress(ValueError, RecursionError):
+                    self._traces[key] = self._trace(skeleton, given)
+        return self._traces.get(key)
 
     def _trace(self, skeleton: str, given: Given) -> Trace:
         value, objects = _parsed(skeleton, dict(given))
