@@ -34,6 +34,11 @@ from lakesift.storage.scope import (
 )
 
 _CONFIRM = "If its files really are gone, --allow-empty-source removes their rows."
+# A local JVM is the executor too, and would fill its heap with a large lake before it spills.
+_FLAT_MEMORY = {
+    "spark.memory.fraction": "0.1",
+    "spark.buffer.pageSize": "2m",
+}
 
 
 @dataclass(frozen=True)
@@ -112,12 +117,12 @@ def prepare(
     except MissingSource as error:
         raise UsageError(f"{error} {_CONFIRM}" if known else str(error)) from None
     bundle = load_bundle(settings.model)
-    for_spark, jars = settings, []
+    local = starts_locally(settings, spark)
+    conf, jars = _FLAT_MEMORY if local else {}, []
     if spark is None and uses_spark_nlp(settings, bundle):
-        for_spark = settings.replace(spark={"conf": NLP_CONF | settings.spark.conf})
-        jars = [nlp_jars()]
+        conf, jars = NLP_CONF, [nlp_jars()]
+    for_spark = settings.replace(spark={"conf": conf | settings.spark.conf})
     session = spark_session(
         for_spark, spark, locations=[results.root], extra_jars=jars, notify=progress.note
     )
-    local = starts_locally(settings, spark)
     return Prepared(settings, run_id, results, scope, points, bundle, session, local)

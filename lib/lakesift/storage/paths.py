@@ -22,7 +22,9 @@ def escape(raw: bytes) -> str:
 
     A real backslash is escaped only where it would read as such a byte, so paths stay distinct.
     """
-    return _LOOKS_ESCAPED.sub(rb"\\x5c", raw).decode("utf-8", "backslashreplace")
+    if b"\\" in raw:
+        raw = _LOOKS_ESCAPED.sub(rb"\\x5c", raw)
+    return raw.decode("utf-8", "backslashreplace")
 
 
 def unescape(path: str) -> bytes:
