@@ -32,8 +32,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         lakes = [write_lake(Path(scratch, str(len(some))), some) for some in (texts[:1], texts)]
         for engine in ("onnx", "spark-nlp"):
+            options = ("--engine", engine, "--master", "local[2]")
             one, whole = (
-                measure(engine, 2, "scan", lake, "--out", f"{lake}-{engine}", "--engine", engine)
+                measure(engine, 2, "scan", lake, "--out", f"{lake}-{engine}", *options)
                 for lake in lakes
             )
             tiers.append(tiers_of(Path(f"{lakes[1]}-{engine}")))

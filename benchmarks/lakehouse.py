@@ -51,7 +51,7 @@ def make_lake(folder: Path, tables: int, files: int, rows: int, commits: int) ->
 
 def compare(folder: Path, tables: int, files: int, rows: int, commits: int) -> None:
     def scan(label: str, lake: Path) -> Measure:
-        return measure(label, 2, "scan", lake, "--out", f"{lake}-results")
+        return measure(label, 2, "scan", lake, "--out", f"{lake}-results", "--master", "local[2]")
 
     tiny = make_lake(folder / "tiny", 1, 2, rows, 1)
     lake = make_lake(folder / "tables", tables, files, rows, commits)

@@ -97,7 +97,7 @@ s3:
 
 # For a session that lakesift starts. One that the caller provides is used as it is.
 spark:
-  # Such as `spark://host:7077`. Null: all local cores.
+  # Such as `spark://host:7077`. Null: all local cores, and no Spark for a small scan.
   #master: null
   # Spark's properties, such as `{spark.driver.memory: 8g}`.
   #conf: {}

@@ -49,7 +49,7 @@ class Spark(Section):
     """For a session that lakesift starts. One that the caller provides is used as it is."""
 
     master: str | None = None
-    """Such as `spark://host:7077`. Null: all local cores."""
+    """Such as `spark://host:7077`. Null: all local cores, and no Spark for a small scan."""
     conf: dict[str, str] = Field(default_factory=dict)
     """Spark's properties, such as `{spark.driver.memory: 8g}`."""
     jars_folder: OptionalPath = None
