@@ -27,7 +27,7 @@ def test_the_named_folders_show_all_that_is_left_out(tmp_path, monkeypatch, root
         rows.append({"path": f"{root}/{folder}/{number}", "tier": rng.choice([*TIERS, None])})
         if number % 5 == 0:
             rows.append(rows[-1] | {"member": "m", "row_type": "member"})
-    results, whole = results_of(tmp_path, rows, [root]), parts._merged
+    results, whole = results_of(tmp_path, rows, [root]), parts.merged
     report = make_report(results, most_rows=90)
     flagged = {(r["path"], r.get("member", "")) for r in rows if r["tier"] != "non_personal"}
     left_out, shown = report.lists.left_out, places(report)
@@ -39,7 +39,7 @@ def test_the_named_folders_show_all_that_is_left_out(tmp_path, monkeypatch, root
         shown |= places(make_report(results, ReportFilters(under=folder), 90))
     assert shown >= flagged
     monkeypatch.setattr(
-        parts, "_merged", lambda b: (c[i : i + 40] for c in whole(b) for i in range(0, 360, 40))
+        parts, "merged", lambda b: (c[i : i + 40] for c in whole(b) for i in range(0, 360, 40))
     )
     assert make_report(results, most_rows=90).lists == report.lists
 

@@ -193,9 +193,9 @@ def test_every_breakdown_adds_up_however_the_table_is_cut(tmp_path, monkeypatch,
 
     check(report.tree, 600)
     assert "treemap" in render_page(report)
-    whole = parts._merged
+    whole = parts.merged
     monkeypatch.setattr(
-        parts, "_merged", lambda b: (c[i : i + 97] for c in whole(b) for i in range(0, 600, 97))
+        parts, "merged", lambda b: (c[i : i + 97] for c in whole(b) for i in range(0, 600, 97))
     )
     assert replace(make_report(results), made_at=report.made_at) == report
 

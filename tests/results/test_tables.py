@@ -1,15 +1,18 @@
 import json
+import shutil
 from dataclasses import fields, replace
 from datetime import UTC, datetime, timedelta
 
 import pyarrow as pa
 import pytest
+from deltalake import DeltaTable, write_deltalake
 
 from lakesift import RunSummary, Settings, UsageError
+from lakesift.report.gather import make_report
 from lakesift.results.folder import TABLES
 from lakesift.results.tables.reviews import Review, append_reviews
 from lakesift.results.tables.runs import read_runs, record_run, settings_json, unreported_run_ids
-from lakesift.results.tables.schema import DOCUMENTS, RUNS
+from lakesift.results.tables.schema import DOCUMENTS, PROPERTIES, RUNS
 from support.audited import counted
 from support.lakes import results_at, write_lake
 
@@ -154,3 +157,13 @@ def test_a_review_cannot_call_a_partly_read_file_clean(results):
     fill(results, {"path": "/a/x", "status": "partial", "tier": "sensitive", "content_hash": "h"})
     append_reviews(results, [review("non_personal", 1, "h")])
     assert counted(results, ["/a"]).fail_on["sensitive"] == 1
+
+
+def test_a_table_that_its_owners_have_partitioned_is_counted_whole(results):
+    fill(results, {"path": "/a/1", "tier": "sensitive"}, {"path": "/a/2", "tier": "personal"})
+    rows, path = results.read("documents"), results.path("documents")
+    shutil.rmtree(path)
+    own = {"partition_by": ["tier"], "configuration": PROPERTIES, "raise_if_key_not_exists": False}
+    write_deltalake(DeltaTable.create(path, DOCUMENTS, **own), rows, mode="append")
+    assert counted(results).tiers == {"sensitive": 1, "personal": 1}
+    assert make_report(results).total.sensitive == 1

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 
 from lakesift.report.records import DocumentSummary
 from lakesift.report.sums import Breakdown, groups, summed
+from lakesift.results.batches import is_among
 from lakesift.results.current import as_mask, dataset_keys
 from lakesift.vocabulary import FULLY_READ, TAGS
 
 _LINES = ("lines", "flagged_lines")
 _COUNTED = (*_LINES, "reviews", "part_rows")
-_READ = pa.array(FULLY_READ)
 
 
 class DatasetTotals:
@@ -26,9 +26,8 @@ class DatasetTotals:
     def add(self, rows: pa.RecordBatch, codes: np.ndarray, is_file: np.ndarray) -> None:
         """Members count too: a compressed part keeps its lines and columns in one."""
         # A table that could not be read has no rows. The inventory knows which of these are tables.
-        may_be = pc.or_(rows["table_rows"].is_valid(), pc.invert(pc.is_in(rows["status"], _READ)))
-        is_part = rows["dataset"].is_valid()
-        inside = as_mask(pc.or_(is_part, may_be))
+        may_be = as_mask(rows["table_rows"].is_valid()) | ~is_among(rows["status"], FULLY_READ)
+        inside = as_mask(rows["dataset"].is_valid()) | may_be
         if not inside.any():
             return
         sizes = rows["size_bytes"].to_numpy()[inside & is_file]
@@ -38,9 +37,9 @@ class DatasetTotals:
         self._parts.add(pc.filter(names, is_file[inside]), codes[inside & is_file], sizes)
         counts = {"name": names} | {name: rows[name] for name in _LINES}
         counts |= {"reviews": rows["touched"], "part_rows": rows["dataset"].is_valid()}
-        self._counts.append(summed(pa.table(counts), ["name"], _COUNTED))
+        self._counts.append(summed(pa.table(counts), "name", _COUNTED))
         owners = rows["dataset"].take(pc.list_parent_indices(rows["tags"]))
-        tags = pa.table({"dataset": owners, "tag": rows["tags"].flatten()})
+        tags = pa.table({"dataset": owners, "tag": rows["tags"].flatten().cast(pa.string())})
         self._tags.append(_distinct(tags.drop_null()))
 
     def table(self) -> pa.Table:
@@ -48,7 +47,7 @@ class DatasetTotals:
         parts = self._parts.table()
         if not len(parts):
             return parts
-        counts = summed(pa.concat_tables(self._counts), ["name"], _COUNTED)
+        counts = summed(pa.concat_tables(self._counts), "name", _COUNTED)
         return parts.join(counts, "name", use_threads=False)
 
     def documents(

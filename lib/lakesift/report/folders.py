@@ -9,12 +9,15 @@ import pyarrow.compute as pc
 from lakesift.report.records import FolderSummary, Group
 from lakesift.report.sums import COUNTS, MEASURES, groups, summed, total
 
+_IN_A_NAME = bytes(range(256)).replace(b"/", b"")
 _MOST_CHILDREN = (24, 16)  # at each level
 
 
 def folders_of(paths: pa.Array) -> pa.Array:
-    """Without the closing slash, so a file at the very top lies in ""."""
-    return pc.list_element(pc.split_pattern(paths, "/", max_splits=1, reverse=True), 0)
+    """As a dictionary array, without the closing slash: a file at the very top lies in ""."""
+    closed = pc.ascii_rtrim(paths, _IN_A_NAME).dictionary_encode()
+    names = pc.binary_replace_slice(closed.dictionary, -1, 1 << 30, "")
+    return pa.DictionaryArray.from_arrays(closed.indices, names, safe=False)
 
 
 def common_folder(first: str, last: str) -> str:
@@ -53,7 +56,7 @@ def _children(folders: pa.Table, level: int) -> tuple[str, list[FolderSummary]]:
         below = pc.binary_replace_slice(names, 0, len(root.encode()), "")
         below = pc.list_element(pc.split_pattern(below, "/", max_splits=1), 0)
     encoded = below.dictionary_encode()
-    children = summed(folders.set_column(0, "name", encoded.indices), ["name"], MEASURES)
+    children = summed(folders.set_column(0, "name", encoded.indices), "name", MEASURES)
     files = sum(children[name].to_numpy() for name in COUNTS)
     children = children.append_column("index", children["name"]).append_column("files", [files])
     children = children.set_column(0, "name", encoded.dictionary.take(children["index"]))

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.report.records import Cause, Gap
-from lakesift.results.batches import with_column
+from lakesift.results.batches import is_among, with_column
+from lakesift.results.current import as_mask
 from lakesift.vocabulary import FULLY_READ
 
 OTHER_CAUSES = "Other causes."
@@ -20,10 +22,9 @@ class Gaps:
         self._first: list[dict[str, str]] = []
 
     def add(self, rows: pa.RecordBatch) -> None:
-        unread = pc.invert(pc.is_in(rows["status"], pa.array(FULLY_READ)))
         # A container that is partial only for its members' sake leaves the cause to their rows.
-        unread = pc.and_not(unread, rows["partial_for_members"])
-        rows = rows.select([*_KEYS, "path", "member"]).filter(unread)
+        unread = ~(is_among(rows["status"], FULLY_READ) | as_mask(rows["partial_for_members"]))
+        rows = rows.select([*_KEYS, "path", "member"]).take(np.flatnonzero(unread))
         inside = pc.binary_join_element_wise(rows["path"], rows["member"], "!/")
         places = pc.if_else(pc.equal(rows["member"], ""), rows["path"], inside)
         table = pa.table(with_column(rows.select(_KEYS), "place", places))

@@ -29,9 +29,10 @@ from lakesift.report.records import (
 )
 from lakesift.report.selection import ReportedRows
 from lakesift.report.sums import BY_RISK, IGNORED, Breakdown, Ranking, groups, total
+from lakesift.results.batches import is_among, places_in
 from lakesift.results.current import UNREAD, as_mask, tier_codes
 from lakesift.results.folder import Results
-from lakesift.results.tables.reviews import Reviews
+from lakesift.results.tables.reviews import sampled_contents
 from lakesift.results.tables.runs import RunSummary
 from lakesift.vocabulary import ARTICLE_9_TAGS, ARTICLE_10_TAGS, FULLY_READ, TAGS, TIERS
 
@@ -41,11 +42,16 @@ COLUMNS = (
     *("lines", "flagged_lines", "partial_for_members", "author_only"),
     *("run_id", "table_rows", "file_state", "team", "modified_at"),
 )
+# These have few distinct values, and are asked about for every row.
+_CODED = (
+    *("row_type", "owner", "format", "status", "tier", "tags"),
+    *("previous_tier", "tier_changed_run_id", "run_id"),
+)
 _CERTAINTIES = ("reviewed", "confident", "doubtful")
 _ARTICLES = {9: ARTICLE_9_TAGS, 10: ARTICLE_10_TAGS}
 _MOST_DOCUMENTS, _MOST_DATASETS, _MOST_GROUPS = 50, 100, 10
 _MOST_LISTED_DATASETS = 20_000
-_FILES = pa.array(["file", "version"])
+_ROW_TYPES = ("file", "version", "member", "folder")
 
 
 def make_report(
@@ -53,9 +59,9 @@ def make_report(
 ) -> Report:
     """`most_rows` limits the page's list of files. Without a page, 0 saves that work."""
     selection = ReportedRows(results, filters or ReportFilters())
-    sampled = Reviews(results).sampled
+    sampled = sampled_contents(results)
     sums = _Sums(selection, SampleTally(sampled), most_rows)
-    for rows in selection.rows([*COLUMNS, "content_hash"] if sampled else COLUMNS):
+    for rows in selection.rows([*COLUMNS, "content_hash"] if sampled else COLUMNS, _CODED):
         sums.add(rows)
     return sums.report(results)
 
@@ -92,15 +98,12 @@ class _Sums:
         certainty = np.where(as_mask(rows["reviewed"]), 0, 1 + as_mask(rows["needs_review"]))
         names = pa.DictionaryArray.from_arrays(certainty, pa.array(_CERTAINTIES))
         rows = pa.RecordBatch.from_pydict(columns | {"certainty": names})
-        codes, is_file = tier_codes(rows["tier"]), as_mask(pc.is_in(rows["row_type"], _FILES))
-        changed = as_mask(self._selection.in_later_run(rows["tier_changed_run_id"]))
-        read = as_mask(self._selection.in_later_run(rows["run_id"]))
-        read &= is_file & as_mask(pc.not_equal(rows["status"], "pending"))
-        self._files_read += int(read.sum())
-        self._row_types.update(
-            {row["values"]: row["counts"] for row in rows["row_type"].value_counts().to_pylist()}
-        )
-        self._extreme_paths += pc.min_max(rows["path"]).as_py().values()
+        codes, row_types = tier_codes(rows["tier"]), places_in(rows["row_type"], _ROW_TYPES)
+        is_file = row_types <= _ROW_TYPES.index("version")
+        changed = self._selection.in_later_run(rows["tier_changed_run_id"])
+        read = is_file & self._selection.in_later_run(rows["run_id"])
+        self._files_read += int((read & ~is_among(rows["status"], ["pending"])).sum())
+        self._row_types.update(dict(zip(_ROW_TYPES, np.bincount(row_types).tolist(), strict=False)))
         self._count_files(rows, codes, is_file, certainty)
         personal = is_file & (codes == TIERS.index("personal"))
         self._author_only += int((personal & as_mask(rows["author_only"])).sum())
@@ -114,11 +117,15 @@ class _Sums:
         self, rows: pa.RecordBatch, codes: np.ndarray, is_file: np.ndarray, certainty: np.ndarray
     ) -> None:
         cells, count = codes * len(_CERTAINTIES) + certainty, self._certainty.shape[1]
-        codes, sizes = np.where(is_file, codes, IGNORED), rows["size_bytes"].to_numpy() * is_file
+        codes = np.where(is_file, codes, IGNORED)
+        sizes = rows["size_bytes"].to_numpy() * is_file.astype(float)  # as `bincount` takes them
         self._certainty += [np.bincount(cells, weights, count) for weights in (is_file, sizes)]
         for name, breakdown in self._by.items():
             breakdown.add(rows[name], codes, sizes)
-        self._folders.add(folders_of(rows["path"]), codes, sizes)
+        folders = folders_of(rows["path"])
+        self._folders.add(folders, codes, sizes)
+        closed = pc.binary_join_element_wise(folders.dictionary, "", "/")
+        self._extreme_paths += pc.min_max(closed).as_py().values()
         owners = pc.list_parent_indices(rows["tags"]).to_numpy()
         self._tags.add(rows["tags"].flatten(), codes[owners], sizes[owners])
 
@@ -135,15 +142,16 @@ class _Sums:
         # An archive has its members' tags, and no lines: it is the members that are named.
         listed = alone & (rows["flagged_lines"].to_numpy() > 0)
         self._documents.offer(rows, listed & (codes > 0) & (codes < UNREAD))
-        scanned = tier_codes(rows["scanned_tier"]) % UNREAD  # from no tier, any finding is a rise
-        self._raised.offer(rows, as_mask(rows["reviewed"]) & (codes > scanned) & (codes < UNREAD))
-        found = as_mask(pc.equal(rows["scanned_tier"], "sensitive"))
-        sensitive = codes == TIERS.index("sensitive")
-        self._newly_sensitive.offer(rows, is_file & changed & found & sensitive)
+        scanned = tier_codes(rows["scanned_tier"])
+        # From no tier, any finding is a rise.
+        is_higher = (codes > scanned * (scanned < UNREAD)) & (codes < UNREAD)
+        self._raised.offer(rows, as_mask(rows["reviewed"]) & is_higher)
+        sensitive = (codes == TIERS.index("sensitive")) & (scanned == codes)
+        self._newly_sensitive.offer(rows, is_file & changed & sensitive)
         tags, owners = rows["tags"].flatten(), pc.list_parent_indices(rows["tags"]).to_numpy()
         for article, its_tags in _ARTICLES.items():
             tagged = np.zeros(len(rows), bool)
-            tagged[owners[as_mask(pc.is_in(tags, pa.array(its_tags)))]] = True
+            tagged[owners[is_among(tags, its_tags)]] = True
             self._article_files[article] += int((tagged & is_file).sum())
             self._article_documents[article].offer(rows, tagged & listed)
 
@@ -260,10 +268,9 @@ def _checksums(rows: pa.RecordBatch) -> np.ndarray:
     chosen = as_mask(pc.ends_with(rows["path"], ".crc"))
     if chosen.any():
         own = rows.select(["path", "member", "format", "status"]).filter(chosen)
-        is_read = pc.is_in(own["status"], pa.array(FULLY_READ))
-        confirmed = pc.and_(pc.equal(own["format"], "crc"), is_read)
-        is_unknown = pc.equal(own["format"].fill_null("binary"), "binary")
-        named = pc.and_(is_unknown, pc.match_substring_regex(own["path"], r"/\.[^/]+\.crc$"))
+        confirmed = is_among(own["format"], ["crc"]) & is_among(own["status"], FULLY_READ)
+        is_unknown = is_among(own["format"], ["binary"]) | as_mask(own["format"].is_null())
+        named = is_unknown & as_mask(pc.match_substring_regex(own["path"], r"/\.[^/]+\.crc$"))
         is_file = as_mask(pc.equal(own["member"], ""))
-        chosen[chosen.nonzero()] = is_file & (as_mask(confirmed) | as_mask(named))
+        chosen[chosen.nonzero()] = is_file & (confirmed | named)
     return chosen

@@ -142,6 +142,8 @@ def abridged(dataset: Dataset) -> Dataset:
 
 def _shown(columns: dict[str, list[str]]) -> dict[str, list[str]]:
     """Where there are too many to show, the sensitive ones must not be those left out."""
+    if len(columns) <= _MOST_COLUMNS:
+        return columns
     ranked = sorted(columns, key=lambda name: -max(map(tag_rank, columns[name])))
     kept = {*ranked[:_MOST_COLUMNS]}
     return {name: tags for name, tags in columns.items() if name in kept}

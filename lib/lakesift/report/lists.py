@@ -10,7 +10,9 @@ import pyarrow.compute as pc
 from lakesift.report.folders import folders_of
 from lakesift.report.records import LeftOut
 from lakesift.report.sums import summed
+from lakesift.results.batches import coded, is_among
 from lakesift.results.current import UNREAD, as_mask
+from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.vocabulary import FULLY_READ, TIERS
 
 MOST_ROWS = 100_000
@@ -36,13 +38,13 @@ class ListedRows:
     def add(self, rows: pa.RecordBatch, codes: np.ndarray, changed: np.ndarray) -> None:
         if not self._limit:
             return
-        is_read = as_mask(pc.is_in(rows["status"], pa.array(FULLY_READ))) & (codes != UNREAD)
+        is_read = is_among(rows["status"], FULLY_READ) & (codes != UNREAD)
         ranks = np.select(
             [codes == TIERS.index("sensitive"), ~is_read, codes == TIERS.index("personal")],
             [_SENSITIVE, _NOT_READ, _PERSONAL],
             _CLEAN,
         )
-        ranks += _MEMBER * as_mask(pc.equal(rows["row_type"], "member"))
+        ranks += _MEMBER * is_among(rows["row_type"], ["member"])
         self._ranks += np.bincount(ranks, minlength=len(self._ranks))
         self._wanted.append(_by_folder(rows["path"].filter(pa.array(ranks < _CLEAN))))
         has_chance = ranks < _CLEAN_MEMBER
@@ -51,7 +53,7 @@ class ListedRows:
             is_before = as_mask(pc.less_equal(rows["path"], path))
             has_chance = (ranks < rank) | ((ranks == rank) & is_before)
         own = pa.table({name: rows[name] for name in COLUMNS} | {"rank": ranks, "changed": changed})
-        self._kept.append(own.filter(has_chance))
+        self._kept.append(_decoded(own.filter(has_chance)))
         if sum(map(len, self._kept)) > 2 * self._limit:
             self._kept = [self._best()]
             self._last = self._kept[0]["rank"][-1].as_py(), self._kept[0]["path"][-1].as_py()
@@ -82,12 +84,18 @@ class ListedRows:
         return rows.take(pc.sort_indices(rows, [("rank", "ascending"), *_BY_PLACE])[: self._limit])
 
 
+def _decoded(rows: pa.Table) -> pa.Table:
+    kinds = {field.name: field.type for field in DOCUMENTS} | {"scanned_tier": pa.string()}
+    return rows.cast(pa.schema((f.name, kinds.get(f.name, f.type)) for f in rows.schema))
+
+
 def _by_folder(paths: pa.Array) -> pa.Table:
-    return pa.table(pa.RecordBatch.from_struct_array(folders_of(paths).value_counts()))
+    names, indices = coded(folders_of(paths))
+    return pa.table({"values": names, "counts": np.bincount(indices)})
 
 
 def _counts(parts: list[pa.Table]) -> Counter[str]:
-    sums = summed(pa.concat_tables(parts), ["values"], ["counts"]).to_pydict()
+    sums = summed(pa.concat_tables(parts), "values", ["counts"]).to_pydict()
     return Counter(dict(zip(sums["values"], sums["counts"], strict=True)))
 
 

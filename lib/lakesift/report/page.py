@@ -34,6 +34,7 @@ def render_page(report: Report) -> str:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # that takes longer than the one use of each template
     )
 
     def below_root(path: str, member: str = "") -> str:

@@ -4,11 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.errors import UsageError
 from lakesift.report.records import ReportFilters
+from lakesift.results.batches import is_among
 from lakesift.results.current import current_rows
 from lakesift.results.folder import Results
 from lakesift.results.run_counts import under
@@ -38,14 +40,14 @@ class ReportedRows:
         related = (paths.is_under(path, root) or paths.is_under(root, path) for root in self.roots)
         return not self.roots or any(related)
 
-    def rows(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+    def rows(self, columns: Sequence[str], coded: Sequence[str] = ()) -> Iterator[pa.RecordBatch]:
         """As `current_rows` gives them. A place or team without rows is refused: it looks clean."""
         if self.filters == ReportFilters():
-            yield from current_rows(self._results, columns)
+            yield from current_rows(self._results, columns, coded)
             return
         teams: set[str] = set()
         has_place = False
-        for rows in current_rows(self._results, [*columns, *_NEEDED]):
+        for rows in current_rows(self._results, [*columns, *_NEEDED], coded):
             if self.roots:
                 rows = rows.filter(self._is_in_place(rows))
             has_place |= bool(len(rows))
@@ -70,8 +72,8 @@ class ReportedRows:
             where = f" under {self.roots[0]}" if self.roots else ""
             raise UsageError(f"No file{where} has the team {self.filters.team!r}. {cure}")
 
-    def in_later_run(self, run_ids: pa.Array) -> pa.Array:
-        return pc.is_in(run_ids, pa.array([run.run_id for run in self.later], pa.string()))
+    def in_later_run(self, run_ids: pa.Array) -> np.ndarray:
+        return is_among(run_ids, [run.run_id for run in self.later])
 
     def _is_in_place(self, rows: pa.RecordBatch) -> pa.Array:
         """A folder further up that could not be listed may hide files of this place."""

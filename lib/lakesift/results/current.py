@@ -1,14 +1,14 @@
 """The `documents` table as it stands once the reviews are applied."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lakesift.results.batches import with_column
+from lakesift.results.batches import places_in, replaced, with_column
 from lakesift.results.folder import Results
 from lakesift.results.in_force import FAMILY_COLUMNS, InForce, Record, in_force
 from lakesift.results.last_count import LastCount
@@ -22,14 +22,20 @@ REVIEWED_COLUMNS = ("reviewed_tier", "reviewed_tags", "reviewed_columns")
 _FILES_AT_ONCE = 1 << 13  # whose rows are Python objects
 
 
-def current_rows(results: Results, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-    """Streams these columns, `path`, `member`, `tier` and `status`, as `as_in_force` gives them."""
+def current_rows(
+    results: Results, columns: Sequence[str], coded: Collection[str] = ()
+) -> Iterator[pa.RecordBatch]:
+    """Streams these columns, `path`, `member`, `tier` and `status`, as `as_in_force` gives them.
+
+    `coded` is as for `Part.batches`.
+    """
     names = list(dict.fromkeys(["path", "member", "tier", "status", *columns, *REVIEWED_COLUMNS]))
     documents = results.table("documents")
     whole = whole_table(results, documents)
+    batches = whole.batches(names, [*coded, *(f"reviewed_{name}" for name in coded)])
     if LastCount.load(results, documents, review_count(results)).counts:
-        return map(as_in_force, whole.batches(names))
-    return map(ReviewEffects.of(whole, Reviews(results)).applied, whole.batches(names))
+        return map(as_in_force, batches)
+    return map(ReviewEffects.of(whole, Reviews(results)).applied, batches)
 
 
 def as_in_force(rows: pa.RecordBatch) -> pa.RecordBatch:
@@ -45,7 +51,8 @@ def as_in_force(rows: pa.RecordBatch) -> pa.RecordBatch:
     columns["touched"] = pc.or_(pc.or_(tier.is_valid(), tags.is_valid()), settled.is_valid())
     for name, values in (("tier", tier), ("tags", tags)):
         if name in columns and values.null_count < len(rows):
-            columns[name] = pc.coalesce(values, columns[name])
+            at = pc.indices_nonzero(values.is_valid())
+            columns[name] = replaced(columns[name], at.to_numpy(), values.take(at))
     rows = pa.RecordBatch.from_pydict(columns)
     if "columns" not in columns:
         return rows
@@ -57,12 +64,12 @@ def as_in_force(rows: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def as_mask(values: pa.Array) -> np.ndarray:
-    return values.fill_null(False).to_numpy(zero_copy_only=False)
+    return (values.fill_null(False) if values.null_count else values).to_numpy(zero_copy_only=False)
 
 
 def tier_codes(tiers: pa.Array) -> np.ndarray:
     """Each tier's index in TIERS, or UNREAD."""
-    return pc.index_in(tiers, pa.array(TIERS)).fill_null(UNREAD).to_numpy()
+    return places_in(tiers, TIERS)
 
 
 def was_touched(rows: pa.RecordBatch) -> np.ndarray:
@@ -174,7 +181,5 @@ def _tagged_columns(scanned: Sequence[Record], settled: Sequence[Record]) -> lis
 def _with_values(rows: pa.RecordBatch, name: str, values: dict[int, Any]) -> pa.RecordBatch:
     if not values:
         return rows
-    order = np.arange(len(rows))
-    order[list(values)] = len(rows) + np.arange(len(values))
-    both = pa.concat_arrays([rows[name], pa.array(list(values.values()), rows[name].type)])
-    return with_column(rows, name, both.take(order))
+    others = pa.array(list(values.values()), rows[name].type)
+    return with_column(rows, name, replaced(rows[name], list(values), others))

@@ -235,6 +235,8 @@ def conformed(batch: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
 def _column(batch: pa.RecordBatch, field: pa.Field) -> pa.Array:
     if batch.schema.get_field_index(field.name) < 0:
         values = pa.nulls(len(batch), field.type)
+    elif batch[field.name].type == field.type:
+        values = batch[field.name]
     elif _field_count(batch[field.name].type) < _field_count(field.type):
         values = pa.array(batch[field.name].to_pylist(), field.type)  # pyarrow 15 adds no fields
     else:

@@ -1,6 +1,6 @@
 """One version of `documents`, cut into parts that any process can read without the table's log."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import ceil, inf
@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from deltalake import DeltaTable
 from deltalake.fs import DeltaStorageHandler
 
+from lakesift.results.batches import merged
 from lakesift.results.folder import Results, conformed, projected, sources_of
 
 PART_BYTES = 128 << 20
@@ -38,11 +39,17 @@ class Part:
     results: Results
     pieces: Sequence[Piece] | None  # None for a whole table that only deltalake can read
 
-    def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
-        """As `Results.batches` gives them, but larger."""
+    def batches(
+        self, columns: Sequence[str], coded: Collection[str] = ()
+    ) -> Iterator[pa.RecordBatch]:
+        """As `Results.batches` gives them, but larger.
+
+        The texts in the columns `coded` may come as dictionary arrays, as they are stored.
+        """
         if self.pieces is None:
-            return _merged(self.results.batches("documents", columns))
-        return _merged(rows for read in self._row_groups() for rows in read(columns, _BATCH_ROWS))
+            return merged(self.results.batches("documents", columns))
+        groups = self._row_groups(coded)
+        return merged(rows for read in groups for rows in read(columns, _BATCH_ROWS))
 
     def rows_of(self, paths: pa.Array, columns: Sequence[str]) -> pa.Table:
         """Those with one of these paths. Other rows' columns are decoded only on the way there."""
@@ -53,22 +60,29 @@ class Part:
             found = [rows for read in self._row_groups() for rows in _picked(read, paths, columns)]
         return pa.Table.from_batches(found, projected("documents", columns))
 
-    def _row_groups(self) -> Iterator[_Reader]:
+    def _row_groups(self, coded: Collection[str] = ()) -> Iterator[_Reader]:
         results, pieces = self.results, self.pieces or ()
         with results.using("documents", "read"):
             sizes = {piece.name: piece.size_bytes for piece in pieces}
             folder = DeltaStorageHandler(results.path("documents"), results.options(), sizes)
             for piece in pieces:
                 with folder.open_input_file(piece.name) as stream:
-                    file = pq.ParquetFile(stream, coerce_int96_timestamp_unit="us")
+                    file = _opened(stream, coded)
                     for group in range(piece.first, file.num_row_groups, piece.step):
-                        yield partial(self._read, file, group)
+                        yield partial(self._read, file, group, coded)
 
     def _read(
-        self, file: pq.ParquetFile, group: int, columns: Sequence[str], size: int
+        self,
+        file: pq.ParquetFile,
+        group: int,
+        coded: Collection[str],
+        columns: Sequence[str],
+        size: int,
     ) -> Iterator[pa.RecordBatch]:
-        schema = projected("documents", columns)
-        stored = [name for name in file.schema_arrow.names if name in sources_of(schema)]
+        schema = pa.schema(
+            _as_coded(f) if f.name in coded else f for f in projected("documents", columns)
+        )
+        stored = [*sources_of(schema).intersection(file.schema_arrow.names)]
         with self.results.using("documents", "read"):
             for batch in file.iter_batches(size, [group], stored, use_threads=False):
                 yield conformed(batch, schema)
@@ -98,6 +112,20 @@ def whole_table(results: Results, documents: DeltaTable | None = None) -> Part:
     return whole
 
 
+def _opened(stream: pa.NativeFile, coded: Collection[str]) -> pq.ParquetFile:
+    footer = pq.read_metadata(stream)
+    leaves = [leaf.path for leaf in footer.schema if leaf.path.partition(".")[0] in coded]
+    return pq.ParquetFile(
+        stream, metadata=footer, read_dictionary=leaves, coerce_int96_timestamp_unit="us"
+    )
+
+
+def _as_coded(field: pa.Field) -> pa.Field:
+    if pa.types.is_list(field.type):
+        return field.with_type(pa.list_(_as_coded(field.type.value_field)))
+    return field.with_type(pa.dictionary(pa.int32(), field.type))
+
+
 def _picked(read: _Reader, paths: pa.Array, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
     own = pa.chunked_array([rows["path"] for rows in read(["path"], _BATCH_ROWS)], pa.string())
     left = pc.indices_nonzero(pc.is_in(own, paths).combine_chunks()).to_numpy().astype(int)
@@ -106,17 +134,3 @@ def _picked(read: _Reader, paths: pa.Array, columns: Sequence[str]) -> Iterator[
         rows = next(batches)
         yield rows.take(left[left < len(rows)])
         left = left[left >= len(rows)] - len(rows)
-
-
-def _merged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """A table of many small files comes in batches too small to be worth a call of Arrow's."""
-    held: list[pa.RecordBatch] = []
-    count = 0
-    for batch in batches:
-        held.append(batch)
-        count += len(batch)
-        if count >= 4 * _FEW_ROWS:
-            yield from pa.Table.from_batches(held).combine_chunks().to_batches()
-            held, count = [], 0
-    if count:
-        yield from pa.Table.from_batches(held).combine_chunks().to_batches()

@@ -208,7 +208,7 @@ class Queue:
             ("status", "ok"),
         ):
             chosen &= as_mask(pc.equal(rows[name], pa.scalar(value, pa.string())))
-        folders = folders_of(rows["path"])
+        folders = folders_of(rows["path"]).indices
         elsewhere = as_mask(pc.not_equal(folders, folders[number]))
         order = np.lexsort((np.abs(lines - lines[number]), elsewhere))
         return _firsts(order[chosen[order]], rows["content_hash"], {number}, limit)

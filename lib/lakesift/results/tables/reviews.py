@@ -73,6 +73,14 @@ def review_count(results: Results) -> int:
     return len(results.read("reviews", ["tier"])) if results.exists("reviews") else 0
 
 
+def sampled_contents(results: Results) -> list[str]:
+    """As `Reviews(results).sampled`."""
+    if not results.exists("reviews"):
+        return []
+    rows = results.read("reviews", ["content_hash", "sampled"])
+    return rows["content_hash"].filter(rows["sampled"]).drop_null().unique().to_pylist()
+
+
 def _review(row: Mapping[str, Any]) -> Review:
     column = row["table_column"] and ColumnDecision(**row["table_column"])
     return Review(**{**row, "table_column": column})
