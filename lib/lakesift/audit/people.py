@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lakesift.detect.tables.cells import seldom_repeats
 from lakesift.extract.tables.cells import as_text, bytes_of
 
 PERSON_KEYS = ("person-key", "staff-number", "patient-number", "customer-number", "member-number")
@@ -40,9 +41,15 @@ class DistinctValues:
     def add(self, values: pa.Array, secret: bytes) -> None:
         from pandas.util import hash_array  # SipHash
 
-        texts = as_text(pc.unique(values)).drop_null()
-        is_ascii = bytes_of(texts).isascii()
-        texts = (pc.ascii_lower if is_ascii else pc.utf8_lower)(pc.utf8_trim_whitespace(texts))
+        # A repeat does nothing to a register, but might count as a value before there are any.
+        if self._registers is None or not seldom_repeats(values):
+            values = pc.unique(values)
+        texts = as_text(values.drop_null())
+        signs = np.frombuffer(bytes_of(texts), np.uint8)
+        is_ascii = signs.max(initial=0) < 128
+        if not is_ascii or signs.min(initial=255) <= ord(" "):
+            texts = pc.utf8_trim_whitespace(texts)
+        texts = pc.ascii_lower(texts) if is_ascii else pc.utf8_lower(texts)
         key = base64.b85encode(secret).decode()[:16]
         data = texts.view(pa.binary()).to_numpy(zero_copy_only=False)
         hashes = hash_array(data, hash_key=key, categorize=False)

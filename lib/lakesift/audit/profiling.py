@@ -93,19 +93,21 @@ class TableProfiler:
         return self.profile
 
     def _watched(self, block: TableBlock, live: Sequence[bool], section: str) -> list[_Watched]:
-        columns, stored, seen = [], None, set()
+        stored: dict[str, str | None] = {}
+        columns, seen = [], set()
         for n, header in enumerate(block.names):
             key = (section, header if header and header not in seen else n, live[n])
             seen.add(header)
             if not (watched := self._columns.get(key)):
-                stored = stored or self._stored_names(block)
+                is_kept = len(self._columns) < MOST_COLUMNS
+                stored = stored or (self._stored_names(block) if is_kept else {})
                 kind = block.declared[n].type if block.declared else "string"
-                profile = ColumnProfile(section, stored[header], n + 1, kind, 0, not live[n])
+                profile = ColumnProfile(section, stored.get(header), n + 1, kind, 0, not live[n])
                 profile.is_partition = header in self.partition
                 watched = _Watched(profile)
                 if GENERATED_NAME.match(header):
                     self.profile.problem = _NAMELESS
-                if len(self._columns) < MOST_COLUMNS:
+                if is_kept:
                     self._columns[key] = watched
             columns.append(watched)
         return columns

@@ -144,7 +144,7 @@ def _owner(words: list[str]) -> Owner:
     return None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def owner_of(label: str) -> Owner:
     """Whom or what a header is about, by its last word that says so."""
     return _owner([part for word in label_words(label) for part in _split_compound(word)][::-1])
@@ -158,7 +158,7 @@ def _lookup(words: list[str]) -> list[tuple[Field, bool]]:
     return labels.get(singular, [])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)  # holds the headers of a wide table
 def meanings(label: str) -> tuple[Meaning, ...]:
     """What a label may mean, the likeliest first. Values decide between them."""
     steps = [

@@ -39,11 +39,14 @@ class NumberRule:
 
     def number_in(self, cell: str) -> str | None:
         """The cell's value as such a number, with the zeros that a spreadsheet dropped."""
-        bare = _SPREADSHEET_MARKS.sub("", cell.strip())
-        if self.accepts(number := compact(bare)):
-            return number
-        lost = range(1, _MOST_LOST_ZEROS + 1) if bare.isdigit() else ()
-        return next(filter(self.accepts, ("0" * zeros + bare for zeros in lost)), None)
+        return next(filter(self.accepts, _numbers_for(cell)), None)
+
+
+@lru_cache(maxsize=64)  # a column's sample is tried with rule after rule
+def _numbers_for(cell: str) -> tuple[str, ...]:
+    bare = _SPREADSHEET_MARKS.sub("", cell.strip())
+    lost = range(1, _MOST_LOST_ZEROS + 1) if bare.isdigit() else ()
+    return compact(bare), *("0" * zeros + bare for zeros in lost)
 
 
 @cache

@@ -111,10 +111,12 @@ def cells_of(column: pa.Array) -> Cells:
     if pa.types.is_dictionary(column.type):
         codes, used = _encoded(column.indices)
         return _ArrowCells(codes, column.dictionary.take(used))
+    return _RowCells(column) if seldom_repeats(column) else _ArrowCells(*_encoded(column))
+
+
+def seldom_repeats(column: pa.Array) -> bool:
     drawn = column.take(spread(len(column), _DRAWN)).drop_null()
-    if len(pc.unique(drawn)) == len(drawn) > 0.9 * _DRAWN:
-        return _RowCells(column)
-    return _ArrowCells(*_encoded(column))
+    return len(pc.unique(drawn)) == len(drawn) > 0.9 * _DRAWN
 
 
 def _encoded(column: pa.Array) -> tuple[np.ndarray, pa.Array]:

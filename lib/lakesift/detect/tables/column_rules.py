@@ -24,8 +24,9 @@ class ColumnRules:
             firsts = (as_text(own[:1]).to_pylist() or [""] for own in block.columns)
             headers = tuple(first or "" for (first,) in firsts)
         section, labels = column_key(block.section or ""), {}
+        taken = set(block.names)
         for position, header in enumerate(headers, 1):
-            number = "" if str(position) in block.names else str(position)
+            number = "" if str(position) in taken else str(position)
             if label := self._label([*_names(column_key(header), section)], number):
                 labels[position] = label
         return labels

@@ -102,12 +102,13 @@ class TableScreen:
             if hit.identifies:
                 people |= rows
         chances = table.columns.chances
+        by_rule = [own for own in found if own[1].identifies and own[1].detector != TABLE_MODEL]
         for column, hit, rows in found:
             lines = (rows & people).nonzero()[0] + block.line_start
             if len(lines):
                 hits.append(ColumnHit(*hit[2:], column.position, column.name, lines))
                 if hit.tag in SENSITIVE_TAGS:  # of somebody whom only a rule may have found
-                    identified = max(chances.identified, _identified(table, found, rows))
+                    identified = max(chances.identified, _identified(table, by_rule, rows))
                     chances = chances._replace(identified=identified)
             elif hit.detector == USER_COLUMN and rows.any():
                 hit, lines = hit._replace(detector=NOBODYS_COLUMN), rows.nonzero()[0]
@@ -116,10 +117,11 @@ class TableScreen:
                 )
                 if hit.tag in SENSITIVE_TAGS:  # its person's key may have been missed
                     chances = TableChances(max(chances.identified, REVIEW_DOUBT), 1.0)
+        about_people = table.lists_people and table.columns.of_individuals
         prose = [
             part
             for column, mask in sentences
-            for part in _sentences(column, mask, table, people, block.line_start)
+            for part in _sentences(column, mask, about_people, people, block.line_start)
         ]
         prose += [_labelled(column, mask, block.line_start) for column, mask in words]
         return TableResult(hits, prose, chances)
@@ -196,18 +198,16 @@ def _may_be_chance(match: Match) -> bool:
     return match.tag in ("phone", "id-number") and match.score < 0.9 and not own_rule
 
 
-def _identified(table: _Table, found: list[Found], rows: np.ndarray) -> float:
+def _identified(table: _Table, by_rule: list[Found], rows: np.ndarray) -> float:
     """How surely a rule identifies somebody in one of these rows."""
-    by_rule = [(h, own) for _, h, own in found if h.identifies and h.detector != TABLE_MODEL]
-    scores = [hit.score for hit, own in by_rule if (own & rows).any()]
+    scores = [hit.score for _, hit, own in by_rule if (own & rows).any()]
     return max([SURE * (table.people_in_header > 1), *scores])
 
 
 def _sentences(
-    column: Column, mask: np.ndarray, table: _Table, people: np.ndarray, line_start: int
+    column: Column, mask: np.ndarray, about_people: bool, people: np.ndarray, line_start: int
 ) -> Iterator[ProseColumn]:
     owned, mask = column.cells.values_in(people), mask & (column.cells.counts > 0)
-    about_people = table.lists_people and table.columns.of_individuals
     for part, about in ((mask & owned, (about_people, False)), (mask & ~owned, (False, True))):
         if part.any():
             text, lines = column.cells.text(part, "\n"), column.cells.first_rows(part) + line_start

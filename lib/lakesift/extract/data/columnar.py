@@ -13,9 +13,15 @@ from lakesift.extract.data.nested import dotted
 from lakesift.extract.data.schema_types import arrow_leaves
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import blob_text
-from lakesift.extract.limits import MB
 from lakesift.extract.properties import read_properties
-from lakesift.extract.tables.cells import as_text, cell_text, is_typed, offsets_of, string_column
+from lakesift.extract.tables.cells import (
+    as_text,
+    block_bytes,
+    cell_text,
+    is_typed,
+    offsets_of,
+    string_column,
+)
 from lakesift.extract.tables.labels import is_data_key
 
 _MOST_MAP_KEYS = 64  # a map with more is data, not a set of fields
@@ -44,7 +50,8 @@ def report_parquet(document: Document, content: IO[bytes]) -> None:
     document.line += sum(file.metadata.row_group(index).num_rows for index in range(own.start))
     for index in own:
         group = file.metadata.row_group(index)
-        rows = min(16_384, 4 * MB * group.num_rows // max(1, group.total_byte_size))
+        most = 2 * block_bytes(group.num_columns)
+        rows = min(16_384, most * group.num_rows // max(1, group.total_byte_size))
         _report(document, file.iter_batches(max(1, rows), [index], use_threads=False))
     if document.part.is_last:
         read_properties(document, file.metadata.metadata)
@@ -86,7 +93,8 @@ def read_arrow(document: Document) -> None:
 def _report(document: Document, batches: Iterable[pa.RecordBatch]) -> None:
     for batch in batches:
         batch.validate()
-        step = max(1, min(65_536, 2 * MB * batch.num_rows // max(1, batch.nbytes)))
+        most = block_bytes(max(batch.num_columns, len(document.declared)))
+        step = max(1, min(65_536, most * batch.num_rows // max(1, batch.nbytes)))
         for start in range(0, batch.num_rows, step):
             part = batch.slice(start, step)
             flat = [

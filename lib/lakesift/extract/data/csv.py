@@ -14,7 +14,7 @@ from lakesift.extract.data.dialect import WIDE_ROW, Dialect, find_dialect
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_long_files
 from lakesift.extract.lines import BLOCK_CHARS, blocks_of_lines, clean
-from lakesift.extract.tables.cells import bytes_of, offsets_of
+from lakesift.extract.tables.cells import block_bytes, bytes_of, offsets_of
 from lakesift.extract.tables.header import SAMPLE_ROWS
 from lakesift.extract.tables.labels import LABEL_WORD, is_label
 from lakesift.extract.tables.layout import WORDS_ONLY, side_table, table_starts
@@ -38,7 +38,7 @@ def read(document: Document) -> None:
 
 def read_delimited(document: Document, chunks: Iterable[str], dialect: Dialect) -> None:
     tables, in_long_line = Tables(document), False
-    for block in _whole_rows(chunks, dialect.quote):
+    for block in _with_enough_rows(_whole_rows(chunks, dialect.quote), dialect.separator):
         if in_long_line or not block.endswith("\n"):
             # A row of more than a megabyte is read as text, piece by piece.
             piece, line_end, block = block.partition("\n")
@@ -74,6 +74,23 @@ def _whole_rows(chunks: Iterable[str], quote: str) -> Iterator[str]:
         yield block
     if held:
         yield held
+
+
+def _with_enough_rows(blocks: Iterable[str], separator: str) -> Iterator[str]:
+    """Joins blocks, as each has a cost for every column: two, or many of a wide table."""
+    held: list[str] = []
+    for block in blocks:
+        is_whole = block.endswith("\n")
+        if held and not is_whole:
+            yield "".join(held)
+            held.clear()
+        held.append(block)
+        width = block.count(separator, 0, block.find("\n"))
+        if not is_whole or 2 * sum(map(len, held)) > block_bytes(width):
+            yield "".join(held)
+            held.clear()
+    if held:
+        yield "".join(held)
 
 
 def _after_top(document: Document, tables: Tables, block: str, dialect: Dialect) -> str:

@@ -27,6 +27,9 @@ _ENVIRONMENT = {
     # Arrow's own allocator reserves address space by the gigabyte, which the memory cap counts.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MALLOC_ARENA_MAX": "2",
+    # Arrow reserves a whole block of CSV for each column in turn. With its cache of small pieces,
+    # glibc never reuses that space, and a wide table would reach the memory cap.
+    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",
 }
 _START_SECONDS = 300
 

@@ -16,6 +16,13 @@ _TYPED = frozenset(
         *(pa.uint64(), pa.float32(), pa.float64(), pa.date32(), pa.bool_()),
     )
 )
+_NO_STRINGS = pa.nulls(0, pa.string())
+_BYTES_PER_COLUMN, _MOST_BLOCK_BYTES = 1 << 12, 1 << 26
+
+
+def block_bytes(width: int) -> int:
+    """Each column of a block has a fixed cost, so a wide table gets as many rows as a narrower."""
+    return min(max(2 * BLOCK_CHARS, width * _BYTES_PER_COLUMN), _MOST_BLOCK_BYTES)
 
 
 def cell_text(value: object) -> str | None:
@@ -47,12 +54,14 @@ def is_typed(column: pa.Array) -> bool:
 def as_text(column: pa.Array) -> pa.Array:
     """Any column of a block as strings."""
     kind = column.type
-    if kind == pa.string():
-        return column
+    if kind == pa.string() or not len(column):
+        return column if len(column) else _NO_STRINGS
     import pyarrow.compute as pc
 
     if pa.types.is_floating(kind):
         # A card or phone number in a column of doubles must not turn into 4.1e+15.
+        if (pc.max(pc.abs(column)).as_py() or 0) < 1e7:
+            return pc.add(column, pa.scalar(0, kind)).cast(pa.string())  # adding makes 0 of -0
         wide = column.cast(pa.float64())
         whole = pc.and_(pc.equal(pc.floor(wide), wide), pc.less(pc.abs(wide), 9e18))
         digits = pc.if_else(whole, wide, None).cast(pa.int64()).cast(pa.string())
