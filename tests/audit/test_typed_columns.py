@@ -48,3 +48,28 @@ def test_typed_and_spelt_out_columns_get_one_verdict(tmp_path, rows):
     assert [typed.get(key) for key in JUDGED] == [spelt.get(key) for key in JUDGED]
     assert typed["status"] == "ok"
     assert "id-number" in next(own["tags"] for own in typed["columns"] if own["name"] == "amount")
+
+
+def test_extreme_and_missing_values_are_read(tmp_path):
+    def extremes(kind, bits):
+        values = [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1, 0, None] * 100
+        return pa.array(values, f"int{bits}").view(kind)
+
+    table = pa.table(
+        {
+            "birth_date": extremes(pa.date32(), 32),
+            "seen": extremes(pa.timestamp("s", "Europe/Berlin"), 64),
+            "created": extremes(pa.timestamp("ns"), 64),
+            "customer_id": extremes(pa.uint64(), 64),
+            "weight": pa.array([float("inf"), float("nan"), -0.0, 1e30] * 100, pa.float32()),
+            "patient_id": pa.nulls(400, pa.int64()),
+            "sex": pa.array(["f", None] * 200).cast(pa.dictionary(pa.uint8(), pa.string())),
+        }
+    )
+    (part := tmp_path / "day=1").mkdir()
+    with pa.ipc.new_file(part / "a.arrow", table.schema) as file:
+        file.write(table)
+    (row,) = check(str(tmp_path), Settings(depth="fast"))
+    assert row.as_dict()["status"] == "ok"
+    assert as_text(table["weight"].chunk(0))[2].as_py() == "0"
+    assert all(len(as_text(column.chunk(0))) == 400 for column in table.columns)

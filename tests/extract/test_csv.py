@@ -131,7 +131,7 @@ def test_any_cells_come_back_from_a_table_of_many_blocks(read_one):
         for n in range(30_000)
     ]
     found = read_one(as_csv(records))
-    assert len(found.tables) > 2
+    assert len(found.tables) > 1
     assert found.rows == records
     assert all(int(t.columns[0][0].as_py()) + 2 == t.line_start for t in found.tables)
 

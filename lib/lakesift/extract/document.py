@@ -225,7 +225,7 @@ class Document:
 
     def _cells(self, label: str, column: pa.Array, giants: list[tuple[int, str]]) -> pa.Array:
         column = compact(column)
-        if column.type != pa.string() and self.decoder.passes(column):
+        if self.decoder.passes(column):
             return column
         return without_giants(self.decoder.column(label, clean_column(as_text(column))), giants)
 

@@ -123,11 +123,12 @@ def _flatten(document: Document, name: str, values: pa.Array) -> Iterator[Column
         yield name, string_column([cell_text(value) for value in values.to_pylist()])
     elif pa.types.is_nested(kind):
         yield from _flatten_list(document, name, values)
-    elif pa.types.is_floating(kind):
-        numbers = values if is_typed(values) else values.cast(pa.float64())
-        yield name, _without(numbers, pc.is_nan(numbers))
+    elif pa.types.is_float16(kind):
+        yield from _flatten(document, name, values.cast(pa.float64()))
     elif is_typed(values):
-        yield name, values
+        values = _without(values, pc.is_nan(values)) if pa.types.is_floating(kind) else values
+        # What leaves the parser's process in its type must be sound.
+        yield name, values if _is_sound(values) else as_text(values)
     else:
         texts = _as_strings(document, values)
         has_empty = np.count_nonzero(np.diff(offsets_of(texts))) + texts.null_count != len(texts)

@@ -33,7 +33,7 @@ from lakesift.extract.decoding.search import holds
 from lakesift.extract.limits import MB, past_limit
 from lakesift.extract.lines import clean
 from lakesift.extract.sniff import sniff_text
-from lakesift.extract.tables.cells import bytes_of, joined, needs_cleaning, offsets_of
+from lakesift.extract.tables.cells import bytes_of, is_typed, joined, needs_cleaning, offsets_of
 
 if TYPE_CHECKING:
     from lakesift.extract.document import Document
@@ -113,9 +113,11 @@ class Decoder:
 
     def passes(self, column: pa.Array) -> bool:
         """Whether a typed or dictionary column can go on as it is: all its values are plain."""
-        if not pa.types.is_dictionary(column.type):
+        if is_typed(column):
             self._size += column.nbytes
             return True
+        if not pa.types.is_dictionary(column.type):
+            return False
         values = column.dictionary
         offsets = offsets_of(values)
         if np.diff(offsets).max() >= _LONGEST_HASH:
