@@ -58,3 +58,11 @@ def test_durations(given, seconds):
 def test_what_is_no_duration_is_refused(given):
     with pytest.raises(UsageError, match=r"run\.max_time"):
         Settings(run={"max_time": given})
+
+
+@pytest.mark.parametrize(("max_time", "order"), [(None, "cd a b"), (60, "a b cd")])
+def test_spread_files_have_batches_of_their_own_after_the_others(max_time, order):
+    spread = [Packet(n, Need.NEW, 1, 0, c, Turn.LATER, True) for n, c in (("b", 900), ("a", 50))]
+    others = [Packet(name, Need.CHANGED, 1, 0, 1.0) for name in "cd"]
+    handed = batches([*spread, *others], max_time=max_time)
+    assert " ".join("".join(packet.name for packet in batch) for batch in handed) == order

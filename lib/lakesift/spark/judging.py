@@ -4,7 +4,7 @@ import io
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,7 @@ from lakesift.extract.records import End
 from lakesift.models.bundle import Bundle, load_bundle
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.settings import Settings
+from lakesift.spark.kept_parts import KeptParts
 from lakesift.spark.planning.offers import offered
 from lakesift.spark.work import Work
 from lakesift.spark.workers import Workers, context_of
@@ -50,6 +51,10 @@ class ScanTask:
         return assemble(documents, self.model_version, RuleBook(self.settings.rules))
 
     @property
+    def kept_parts(self) -> KeptParts:
+        return KeptParts(self.work.results, self.model_version, self.settings.rules)
+
+    @property
     def is_overdue(self) -> bool:
         return self.deadline is not None and time.time() >= self.deadline
 
@@ -72,6 +77,7 @@ class Receipt:
     unread_members: int = 0
     refused: int = 0  # files that the storage may have kept back
     seconds: float = 0.0
+    packet: str = ""
 
 
 @contextmanager
@@ -91,7 +97,17 @@ def shared_bundle(
 
 
 def judge_packet(job: ScanTask, subfolder: str, packet: str) -> Receipt:
-    return store_rows(job, subfolder, _rows(job, packet))
+    receipt = store_rows(job, subfolder, _rows(job, packet))
+    receipt.packet = packet
+    job.work.put(f"receipts/{subfolder}", pa.Table.from_pylist([asdict(receipt)]))
+    return receipt
+
+
+def left_receipts(work: Work, subfolder: str, seen: set[str]) -> list[Receipt]:
+    """Of tasks that have finished while their job runs. Adds to `seen`."""
+    names = set(work.names(f"receipts/{subfolder}")) - seen
+    seen |= names
+    return [Receipt(**work.get(name).to_pylist()[0]) for name in names]
 
 
 def _rows(job: ScanTask, packet: str) -> Iterator[list[Row]]:
@@ -131,6 +147,7 @@ def kept_auditor(job: ScanTask) -> Auditor:
             "A worker has other models, code or plug-ins than the driver. Install the same "
             "lakesift and plug-ins on all machines."
         )
+    _kept[1].kept = job.kept_parts.of
     return _kept[1]
 
 

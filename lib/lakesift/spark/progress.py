@@ -29,7 +29,7 @@ class Progress:
 
 @contextmanager
 def watching(work: Work, subfolder: str, show: Callable[[int, int], None]) -> Iterator[None]:
-    """Shows the files and bytes whose rows the workers have stored so far."""
+    """Shows the files and bytes whose rows or parts the workers have stored so far."""
     done = threading.Event()
 
     def watch() -> None:
@@ -38,7 +38,10 @@ def watching(work: Work, subfolder: str, show: Callable[[int, int], None]) -> It
             started = time.monotonic()
             with suppress(LakesiftError):
                 counts = [label.split("-") for label in work.labels(subfolder)]
-                show(sum(int(files) for files, _ in counts), sum(int(size) for _, size in counts))
+                # The bytes of a big file come twice: with its parts, and then with its row.
+                in_parts = sum(int(size) for files, size in counts if files == "0")
+                in_rows = sum(int(size) for _, size in counts) - in_parts
+                show(sum(int(files) for files, _ in counts), max(in_parts, in_rows))
             pause = max(0.5, 20 * (time.monotonic() - started))
 
     watcher = threading.Thread(target=watch, name="lakesift-progress", daemon=True)

@@ -23,6 +23,7 @@ from lakesift.results.totals.counting import Question
 from lakesift.settings import Settings
 from lakesift.spark.failures import spark_errors
 from lakesift.spark.judging import Receipt, ScanTask, shared_bundle
+from lakesift.spark.kept_parts import discard_all_parts
 from lakesift.spark.nlp import packet_judge
 from lakesift.spark.on_demand import SparkOnDemand
 from lakesift.spark.planning.driver_plan import plan_on_driver
@@ -34,6 +35,8 @@ from lakesift.spark.planning.tables import metadata_versions, tables_under
 from lakesift.spark.planning.unchanged import all_unchanged
 from lakesift.spark.preparation import Prepared, prepare
 from lakesift.spark.progress import Progress, watching
+from lakesift.spark.spreading import Spreader
+from lakesift.spark.stragglers import committing_meanwhile
 from lakesift.spark.work import Work, work_folder
 from lakesift.spark.workers import Workers, slots
 from lakesift.spark.writing import commit, driver_commit
@@ -116,6 +119,8 @@ class _Scan:
             if plan.packets:
                 with self._spark.workers_for(sum(p.cost for p in plan.packets)) as workers:
                     pending = self._read(plan, workers)
+            if not pending:
+                discard_all_parts(self._run.results)
             self._progress.stage("Updating the tables")
             self._copy(plan.copies_of_due)
             self._restate(plan)
@@ -176,8 +181,9 @@ class _Scan:
         """Reads, judges and commits batch by batch. Returns how many files were left pending."""
         run, work = self._run, self._work
         judge = packet_judge(spark, run.settings, run.bundle)
-        schedule, pending, number = BatchScheduler(plan.packets, self._options), 0, 0
+        pending = number = 0
         show = partial(self._show, plan)
+        watch = partial(watching, work, show=show) if self._progress.live else nullcontext
         with shared_bundle(spark, run.bundle, run.settings.model) as bundle:
             job = ScanTask(
                 *(work, run.settings, run.run_id, bundle, self._context, self._version),
@@ -185,18 +191,24 @@ class _Scan:
                 part_seconds=2 if self._progress.live else float("inf"),
             )
             show(0, 0)
+            spreader = Spreader(job, spark, plan.packets)
+            schedule = BatchScheduler(spreader.packets, self._options)
             while schedule:
                 number += 1
                 subfolder = f"rows-{number}"
                 batch = schedule.next_batch(slots(spark), everything=job.is_overdue)
-                with watching(work, subfolder, show) if self._progress.live else nullcontext():
-                    receipts = judge(job, subfolder, [packet.name for packet in batch])
-                schedule.learn(batch, sum(receipt.seconds for receipt in receipts))
+                commit_early = partial(self._commit, batch, may_start_spark=False)
+                with watch(subfolder):
+                    seconds = spreader.read_parts(batch, subfolder)
+                    with committing_meanwhile(job, spark, subfolder, batch, commit_early) as done:
+                        receipts = judge(job, subfolder, [packet.name for packet in batch])
+                schedule.learn(batch, seconds + sum(receipt.seconds for receipt in receipts))
                 files, size = sum(r.files for r in receipts), sum(r.size_bytes for r in receipts)
                 show(files, size)
 
-                self._commit(batch, receipts)
+                self._commit(batch, [r for r in receipts if r.packet not in done])
                 work.discard(subfolder)
+                spreader.discard_parts(receipts)
                 pending += sum(receipt.pending for receipt in receipts)
                 self._update(
                     files_scanned=self._summary.files_scanned + files,
@@ -206,12 +218,16 @@ class _Scan:
                     self._record()
         return pending
 
-    def _commit(self, batch: list[Packet], receipts: list[Receipt]) -> None:
+    def _commit(
+        self, batch: list[Packet], receipts: list[Receipt], may_start_spark: bool = True
+    ) -> bool:
         parts = [part for receipt in receipts for part in receipt.parts]
         if any(receipt.refused for receipt in receipts):
             confirm_access(self._run.scope, self._run.results.stores)
         if self._spark.is_spared and driver_commit.merge_rows(self._work, parts, self._lease):
-            return
+            return True
+        if self._spark.is_spared and not may_start_spark:
+            return False
         spark = self._spark()
         self._lease.check()
         if all(packet.need == Need.NEW for packet in batch):
@@ -219,6 +235,7 @@ class _Scan:
         else:
             unread_members = any(receipt.unread_members for receipt in receipts)
             commit.merge_rows(spark, self._work, parts, unread_members)
+        return True
 
     def _show(self, plan: ScanPlan, files: int, size: int) -> None:
         # A task that ran twice is counted twice until its batch ends.

@@ -4,8 +4,6 @@ Every file has a name of its own, and only the names that finished tasks hand ba
 So a task that died or ran twice does no harm, and nothing needs a rename or the driver's disk.
 """
 
-import hashlib
-import hmac
 import os
 import pickle
 import time
@@ -14,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
@@ -24,6 +21,7 @@ from lakesift.errors import LakesiftError
 from lakesift.lakehouse.records import view_in, with_view
 from lakesift.results.folder import Results
 from lakesift.spark.runtime.hadoop import uri
+from lakesift.spark.sealing import sealed, unsealed
 from lakesift.storage import paths
 from lakesift.storage.records import Entry, Folder, KeyRange
 
@@ -88,10 +86,8 @@ class Work:
         """The files' views are encrypted, since they hold partition values and secrets."""
         table, views = entries_table(entries), [view_in(entry) for entry in entries]
         if any(views):
-            plain = pickle.dumps(views)
-            tag = hmac.digest(self.key, plain, "sha256")
-            sealed = [tag + self._masked(tag, plain), *[None] * (len(views) - 1)]
-            table = table.append_column("views", pa.array(sealed, pa.large_binary()))
+            column = [sealed(self.key, pickle.dumps(views)), *[None] * (len(views) - 1)]
+            table = table.append_column("views", pa.array(column, pa.large_binary()))
         return self.put(_LEFT if is_left else "packets", table)
 
     def is_left(self, packet: str) -> bool:
@@ -101,20 +97,18 @@ class Work:
         table = self.get(name)
         if "views" not in table.column_names:
             return iter(entries_of(table))
-        sealed = table["views"][0].as_py()
-        plain = self._masked(sealed[:32], sealed[32:])
-        if not hmac.compare_digest(sealed[:32], hmac.digest(self.key, plain, "sha256")):
+        plain = unsealed(self.key, table["views"][0].as_py())
+        if plain is None:
             raise LakesiftError(f"A file in {self.folder} was changed during the run. Scan again.")
         return map(with_view, entries_of(table), pickle.loads(plain))
 
-    def _masked(self, tag: bytes, data: bytes) -> bytes:
-        mask = hashlib.shake_256(self.key + tag).digest(len(data))
-        return (np.frombuffer(data, np.uint8) ^ np.frombuffer(mask, np.uint8)).tobytes()
-
-    def labels(self, subfolder: str) -> list[str]:
+    def names(self, subfolder: str) -> list[str]:
         files = self.results.store.files(paths.join(self.folder, subfolder))
         names = (paths.name_of(file.path) for file in files)
-        return [name.rpartition("-")[0] for name in names if name.endswith(".parquet")]
+        return [f"{subfolder}/{name}" for name in names if name.endswith(".parquet")]
+
+    def labels(self, subfolder: str) -> list[str]:
+        return [paths.name_of(name).rpartition("-")[0] for name in self.names(subfolder)]
 
     def frame(self, spark: SparkSession, names: Sequence[str], schema: pa.Schema) -> DataFrame:
         files = [uri(paths.join(self.folder, name)) for name in names]

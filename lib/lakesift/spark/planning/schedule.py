@@ -92,6 +92,7 @@ class Packet:
     size_bytes: int
     cost: float
     turn: Turn = Turn.LATER
+    is_spread: bool = False  # other tasks read the parts of its big file first
 
 
 def cost_of(entry: Entry) -> float:
@@ -103,21 +104,29 @@ class BatchScheduler:
     """Hands out batches of about `batch_seconds`, learning how long the work really takes."""
 
     def __init__(self, packets: Iterable[Packet], settings: RunSettings) -> None:
-        self._waiting = deque(sorted(packets, key=lambda p: (p.turn, p.need, -p.cost)))
         self._settings = settings
+        self._waiting = deque(sorted(packets, key=self._rank))
         self._seconds_per_cost = 1 / _FIRST_BATCH_SHARE
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
+    def _rank(self, packet: Packet) -> tuple[float, ...]:
+        """Spread files use all slots at any time, so the others need not wait for them."""
+        is_last = packet.is_spread and not self._settings.max_time
+        return is_last, packet.turn, packet.need, packet.cost * (1 if packet.is_spread else -1)
+
     def next_batch(self, slots: int, everything: bool = False) -> list[Packet]:
-        # The other slots get enough to stay busy for as long as the dearest task runs.
-        per_slot = max(self._settings.batch_seconds / self._seconds_per_cost, self._waiting[0].cost)
         batch = [self._waiting.popleft()]
+        # The other slots get enough to stay busy for as long as the dearest task runs.
+        longest = 0 if batch[0].is_spread else batch[0].cost
+        per_slot = max(self._settings.batch_seconds / self._seconds_per_cost, longest)
         cost, files = batch[0].cost, batch[0].files
         while self._waiting:
             following = self._waiting[0]
             full = cost >= per_slot * slots or files + following.files > self._settings.batch_files
+            full |= following.is_spread != batch[0].is_spread
+            full |= following.is_spread and cost + following.cost > per_slot * slots
             # Else a free slot would spend the time on second files while first ones wait.
             ends_first_look = batch[-1].turn < Turn.LATER <= following.turn
             if (full or (ends_first_look and self._settings.max_time)) and not everything:

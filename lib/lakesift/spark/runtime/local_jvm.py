@@ -34,6 +34,7 @@ DELTA_CONF = {
 _EVERYWHERE = {
     "spark.app.name": "lakesift",
     "spark.ui.showConsoleProgress": "false",
+    "spark.scheduler.mode": "FAIR",  # so that a commit need not wait for all queued tasks
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     # A MERGE rewrites whole files, so they should stay well below the default gigabyte.
