@@ -52,19 +52,21 @@ def committed(out, source, bucket=None):
 
 def test_a_kept_part_opens_only_for_its_own_file_version_and_models(tmp_path):
     settings, results = Settings(limits=SPLIT), results_at(tmp_path / "out")
-    source = write_lake(tmp_path / "in", {"a.csv": TABLE})
+    letter = SENSITIVE.replace(",", "").replace("\n", " ")
+    table = TABLE + f"Maren Quennell,,,{letter}\r\n".encode()
+    source = write_lake(tmp_path / "in", {"a.csv": table})
     [entry] = placed_entries(scope_of(source, settings), results.stores)
-    kept, share = KeptParts(results, "one", ()), Share((1,), 4, False)
+    kept, share = KeptParts(results, "one", ()), Share((3,), 4, False)
     with Auditor(load_bundle(None), settings) as auditor:
         pieces = auditor.screen_share(entry, share, results.stores)
     kept.keep(entry, kept.key_for(entry), share, pieces)
 
-    assert kept.of(entry).parts[1].profile == pieces.parts[1].profile
+    assert kept.of(entry).parts[3].evidence.screened.tally == pieces.parts[3].evidence.screened.tally
     assert not kept.lacking(entry, kept.key_for(entry), share)
     assert not replace(kept, model_version="two").of(entry).parts
     [stored] = kept_files(results.root)
     assert b"diagnosis" not in stored.read_bytes()
-    write_lake(source, {"a.csv": TABLE[:-3] + b"x\r\n"})
+    write_lake(source, {"a.csv": table[:-3] + b"x\r\n"})
     [rewritten] = placed_entries(scope_of(source, settings), results.stores)
     assert not kept.of(rewritten).parts
 
@@ -93,7 +95,7 @@ def test_a_scan_gives_the_rows_of_a_check(spark, tmp_path, monkeypatch):
     run = scan(source, out, settings=settings)
     assert (run.files_scanned, run.bytes_scanned) == (6, sum(map(len, files.values())))
     assert comparable(documents(out, source)) == checked(source, settings)
-    assert [path.name for path in set(seen)].count("3") == 3
+    assert len({path.parent for path in seen if path.name != "hash"}) == 4
     assert not kept_files(out)
 
 
