@@ -91,8 +91,10 @@ class _PartReader:
         """Cut 0 ends the head, which every part starts with, and which counts in part 0."""
         if number == self._among:
             return self._size
-        even = HEAD_BYTES + (self._size - HEAD_BYTES) * number // self._among
-        return self._cuts.after(even) or _refuse()
+        return self._cuts.after(self._even_cut(number)) or _refuse()
+
+    def _even_cut(self, number: int) -> int:
+        return HEAD_BYTES + (self._size - HEAD_BYTES) * number // self._among
 
     @cached_property
     def _line_after_head(self) -> int:
@@ -111,7 +113,7 @@ class _PartReader:
             if self._format.name in COLUMNAR:
                 self._read([range(self._size)], take)
             elif self._format.name != "text":
-                self._read([range(self._cut(0)), range(self._cut(0), self._cut(1))], take)
+                self._read([range(self._even_cut(1))], take)
         return first[0] if first else None
 
     def _read_rows(self, spans: Sequence[range], take: Callable[[Any], None]) -> Document:
