@@ -17,8 +17,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from deltalake import DeltaTable
 from memory import MB, write_csv
+
+from lakesift.results.folder import Results
+from lakesift.settings.running import S3
 
 WANTED = 1.6
 OF_THE_RUN = ["run_id", "scanned_at", "tier_changed_run_id"]
@@ -43,15 +45,16 @@ def timed_scan(source, out, cores):
     with subprocess.Popen(
         [*command, "--master", f"local[{cores}]", "--json"],
         stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
         env=os.environ | {"BENCHMARKED": str(out)},
         preexec_fn=lambda: os.sched_setaffinity(0, own),
     ) as scan:
         while scan.returncode is None:
             peak = max(peak, largest_python(f"BENCHMARKED={out}".encode()))
             with suppress(subprocess.TimeoutExpired):
-                scan.wait(1)
+                _, errors = scan.communicate(timeout=1)
     if scan.returncode:
-        sys.exit(f"The scan ended with exit code {scan.returncode}.")
+        sys.exit(errors.decode())
     return time.monotonic() - started, peak
 
 
@@ -72,7 +75,7 @@ def main():
             start_up, _ = timed_scan(tiny, folder / f"tiny-{cores}", cores)
             whole, peak = timed_scan(big, out := folder / f"big-{cores}", cores)
             seconds.append(own := whole - start_up)
-            rows.append(DeltaTable(out / "documents").to_pyarrow_table().drop(OF_THE_RUN))
+            rows.append(Results.at(out, S3()).read("documents").drop(OF_THE_RUN))
             print(f"{cores:5} {whole:8.1f} {start_up:9.1f} {size / own:6.1f} {peak:8.0f}")
     gain, same = seconds[0] / seconds[1], rows[0].to_pylist() == rows[1].to_pylist()
     print(f"Two cores are {gain:.2f} times as fast. The rows {'agree' if same else 'DIFFER'}.")

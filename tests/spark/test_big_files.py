@@ -61,7 +61,9 @@ def test_a_kept_part_opens_only_for_its_own_file_version_and_models(tmp_path):
         pieces = auditor.screen_share(entry, share, results.stores)
     kept.keep(entry, kept.key_for(entry), share, pieces)
 
-    assert kept.of(entry).parts[3].evidence.screened.tally == pieces.parts[3].evidence.screened.tally
+    assert (
+        kept.of(entry).parts[3].evidence.screened.tally == pieces.parts[3].evidence.screened.tally
+    )
     assert not kept.lacking(entry, kept.key_for(entry), share)
     assert not replace(kept, model_version="two").of(entry).parts
     [stored] = kept_files(results.root)
@@ -96,6 +98,26 @@ def test_a_scan_gives_the_rows_of_a_check(spark, tmp_path, monkeypatch):
     assert (run.files_scanned, run.bytes_scanned) == (6, sum(map(len, files.values())))
     assert comparable(documents(out, source)) == checked(source, settings)
     assert len({path.parent for path in seen if path.name != "hash"}) == 4
+    assert not kept_files(out)
+
+
+@pytest.mark.extended
+def test_max_time_leaves_a_big_file_pending_and_keeps_its_parts(tmp_path, monkeypatch):
+    source, out = write_lake(tmp_path / "in", {"a.csv": TABLE}), tmp_path / "out"
+    settings, read_parts = Settings(limits=SPLIT), Spreader.read_parts
+
+    def until_time_is_up(spreader, batch, subfolder):
+        seconds = read_parts(spreader, batch, subfolder)
+        object.__setattr__(spreader._job, "deadline", 0)
+        return seconds
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Spreader, "read_parts", until_time_is_up)
+        assert scan(source, out, settings=settings).state == "incomplete"
+    assert documents(out, source)["a.csv"]["status"] == "pending"
+    assert len(kept_files(out)) == 5
+    assert scan(source, out, settings=settings).state == "succeeded"
+    assert comparable(documents(out, source)) == checked(source, settings)
     assert not kept_files(out)
 
 
