@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lakesift.extract.data.located import Located, located
-from lakesift.extract.data.pairs import Pair
+from lakesift.extract.data.pairs import OBJECT, Pair
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import base64_text
 
@@ -57,7 +57,7 @@ _DEEPEST = 100
 
 
 def resource_type(value: Any) -> str | None:
-    name = dict(value).get("resourceType") if isinstance(value, tuple | dict) else None
+    name = dict(value).get("resourceType") if isinstance(value, OBJECT) else None
     return name if isinstance(name, str) and name in RESOURCE_TYPES else None
 
 
@@ -71,17 +71,19 @@ def readable(document: Document, value: Any, key: str = "", depth: int = 0) -> A
         return value
     if isinstance(value, list):
         return [readable(document, item, key, depth + 1) for item in value]
-    if not isinstance(value, tuple | dict):
+    if not isinstance(value, OBJECT):
         return _narrative(value) if key == "div" and isinstance(value, str) else value
     found = dict(value)
     fields: list[Pair] = []
-    kind = resource_type(found)
+    kind = "resourceType" in found and resource_type(found)
     for name, item in found.items() if isinstance(value, dict) else value:
         if name == "data" and isinstance(item, str) and is_attachment(found):
             fields.append((name, base64_text(document, item)))
         elif not (kind and name == "resourceType"):
             # "_birthDate" holds the extensions of "birthDate".
-            fields.append((name.removeprefix("_"), readable(document, item, name, depth + 1)))
+            is_plain = isinstance(item, str) and name != "div"
+            own = item if is_plain else readable(document, item, name, depth + 1)
+            fields.append((name.removeprefix("_"), own))
     if "family" in found and "given" in found:
         # A person may have several names, whose parts then share their cells.
         fields.append(("", " ".join([*_texts(fields, "given"), *_texts(fields, "family")])))
