@@ -14,6 +14,7 @@ from lakesift import Settings, scan
 from lakesift.audit.auditor import Auditor
 from lakesift.audit.check import check
 from lakesift.audit.listing import placed_entries
+from lakesift.extract.parts.choosing import part_count
 from lakesift.extract.parts.records import Share
 from lakesift.extract.source import HEAD_BYTES
 from lakesift.models.bundle import load_bundle
@@ -35,7 +36,7 @@ from support.lakes import (
 from support.processes import DEADLINE, LAKESIFT, lakesift, running, wait_for
 from support.proxy import Fault, Gate
 
-TABLE = big_files.as_csv(patients(random.Random(0), 2000))  # in four parts
+TABLE = big_files.as_csv(patients(random.Random(0), 2000))
 
 
 def checked(source, settings):
@@ -115,7 +116,7 @@ def test_max_time_leaves_a_big_file_pending_and_keeps_its_parts(tmp_path, monkey
         patch.setattr(Spreader, "read_parts", until_time_is_up)
         assert scan(source, out, settings=settings).state == "incomplete"
     assert documents(out, source)["a.csv"]["status"] == "pending"
-    assert len(kept_files(out)) == 5
+    assert len(kept_files(out)) == part_count(len(TABLE), settings) + 1
     assert scan(source, out, settings=settings).state == "succeeded"
     assert comparable(documents(out, source)) == checked(source, settings)
     assert not kept_files(out)
