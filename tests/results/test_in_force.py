@@ -80,9 +80,9 @@ def column_review(dataset, column, tags, at=None):
     return Review(None, dataset, "", None, None, [], "dpo", at, ColumnDecision(*own))
 
 
-def random_reviews(rng, rows):
+def random_reviews(rng, rows, day=0):
     for n in range(rng.randint(5, 60)):
-        row, at = rng.choice(rows), START + timedelta(minutes=n)
+        row, at = rng.choice(rows), START + timedelta(days=day, minutes=n)
         if row["table_profile"] and rng.random() < 0.6:
             column = rng.choice(FileProfile.from_json(row["table_profile"]).columns)
             yield column_review(dataset_of(row), column, rng.choice([[], [], ["union"], None]), at)
@@ -182,7 +182,7 @@ def test_totals_over_any_division_are_those_of_the_whole(nested, tmp_path, seed)
             if row["path"] in present
         ]
         own = [row | {"run_id": run, "tier_changed_run_id": run, "team": "hr"} for row in own]
-        reviews = list(random_reviews(rng, own))
+        reviews = list(random_reviews(rng, own, day=int(run)))
         for results in (whole, divided):
             append_reviews(results, reviews)
         whole.write("documents", pa.Table.from_pylist(own, DOCUMENTS), "overwrite")
