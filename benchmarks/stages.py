@@ -77,18 +77,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     work, clock, columns = workloads(parser.parse_args().data), Clock(), []
+    work = {name: one for name, one in work.items() if one.documents}
     collect_garbage_rarely()
     for stage, methods in STAGES.items():
         for owner, method in methods:
             clock.watch(stage, owner, method)
     with tempfile.TemporaryDirectory() as scratch, Auditor(shipped_bundle(), Settings()) as auditor:
         audit(auditor, Path(__file__).parents[1] / "examples/lake", clock)  # loads everything
-        for number, (name, documents) in enumerate(work.items()):
-            seconds = audit(auditor, write(Path(scratch, str(number)), name, documents), clock)
+        for number, one in enumerate(work.values()):
+            seconds = audit(auditor, write(Path(scratch, str(number)), one), clock)
             shares = [
                 f"{seconds[stage] / seconds.total():.0%}" for stage in (PARSER, *STAGES, REST)
             ]
-            columns.append([*shares, f"{seconds.total() / size_of(documents) * 1e6:.2f}"])
+            columns.append([*shares, f"{seconds.total() / size_of(one.documents) * 1e6:.2f}"])
     rows = zip((PARSER, *STAGES, REST, "CPU-seconds a MB"), *columns, strict=True)
     print_table("Share of the CPU time", ["Stage", *work], rows)
 

@@ -3,32 +3,55 @@
 import csv
 import io
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import pyarrow.csv
 import pyarrow.parquet
+from benchmarks.json_lines import analytics_events, application_logs, mixed_records
+from benchmarks.ocr import write_scan
 
 from lakesift.training.recipe.data import read_rows
 
 Documents = list[tuple[str, str]]  # text and language
+SCANNED_PAGES = 3
 
 _GIVEN = "Anna Bernd Clara Deniz Emil Farah Greta Hugo Ines Jonas Karin Luis Mia Noah Olga".split()  # noqa: SIM905
 _STEMS = "Ahl Berg Dorn Eich Falk Grün Hall Kirch Lind Mohr Nord Rosen Stein Thal Wald".split()  # noqa: SIM905
 _ENDINGS = ["mann", "er", "feld", "bach", "ner", "huber", "meier", "son", "ley", "ford"]
+_REAL_SOURCES = (
+    *("enron", "state_department_mail", "cfpb_complaints", "congress_press", "wikinews"),
+    *("ubuntu_support_chat", "de_codefor_blog", "de_law_office_letters", "de_smartdata_news"),
+)
+_LONGEST_SHORT, _OF_EACH_SOURCE = 4000, 60
 
 
-def workloads(data: Path) -> dict[str, Documents]:
+class Workload(NamedTuple):
+    form: Literal["csv", "parquet", "jsonl", "log", "txt", "pdf"]
+    documents: Documents  # for scans, none
+    turned: int = 0  # degrees
+
+
+def workloads(data: Path) -> dict[str, Workload]:
     """The models were trained on parts of the sources that are not called unseen."""
-    table = [(table_text(800_000), "en")]
+    table, real = [(table_text(800_000), "en")], data / "real-tables/files"
+    records = application_logs(), analytics_events(), mixed_records()
     return {
-        "Short prose": short_prose(data, "contextual_anonymizer", "pii_anon_test_[cl]"),
-        "Short prose, unseen": short_prose(data, "german_case_files", "synthetic_cvs", "tab"),
-        "Long prose": long_prose(data, "gesetze", "medquad", "site_policy"),
-        "Long prose, unseen": long_prose(data, "factbook", "party", "swiss_job_ads", "skillspan"),
-        "CSV": table,
-        "Parquet, counted as its CSV": table,
-        "Logs": [("".join(log_lines(300_000)), "en")],
+        "CSV": Workload("csv", table),
+        "Parquet, counted as its CSV": Workload("parquet", table),
+        "A shop's log": Workload("log", [("".join(log_lines(300_000)), "en")]),
+        "An access log": Workload("log", [("".join(access_lines(40_000)), "en")]),
+        "Small real logs": Workload("log", texts_of(real.glob("*.log"))),
+        "JSON lines": Workload("jsonl", [(text, "en") for text in records]),
+        "Small real JSON lines": Workload("jsonl", texts_of(real.glob("*.*json*"))),
+        "Long prose": Workload("txt", long_prose(data, "gesetze", "medquad", "site_policy")),
+        "Short prose": Workload(
+            "txt", short_prose(data, "contextual_anonymizer", "pii_anon_test_[cl]")[:1500]
+        ),
+        "Short real prose": Workload("txt", real_prose(data)),
+        "Scans at 300 dpi": Workload("pdf", []),
+        "The same, sideways": Workload("pdf", [], turned=90),
     }
 
 
@@ -36,16 +59,33 @@ def size_of(documents: Documents) -> int:
     return sum(len(text.encode()) for text, _ in documents)
 
 
-def write(folder: Path, name: str, documents: Documents) -> Path:
+def write(folder: Path, work: Workload) -> Path:
     folder.mkdir()
-    for number, (text, _) in enumerate(documents):
-        if name.startswith("Parquet"):
+    if work.form == "pdf":
+        write_scan(folder / "scan.pdf", SCANNED_PAGES, angle=work.turned)
+    for number, (text, _) in enumerate(work.documents):
+        path = folder / f"{number}.{work.form}"
+        if work.form == "parquet":
             as_written = pyarrow.csv.ConvertOptions(column_types={"phone": pyarrow.string()})
             table = pyarrow.csv.read_csv(io.BytesIO(text.encode()), convert_options=as_written)
-            pyarrow.parquet.write_table(table, folder / f"{number}.parquet")
+            pyarrow.parquet.write_table(table, path)
         else:
-            (folder / f"{number}.txt").write_text(text, "utf-8")
+            path.write_text(text, "utf-8")
     return folder
+
+
+def texts_of(paths: Iterable[Path]) -> Documents:
+    return [(path.read_text("utf-8", "replace"), "en") for path in sorted(paths)]
+
+
+def real_prose(data: Path) -> Documents:
+    """Mails, complaints, chats, news and letters."""
+    rng, documents = random.Random(0), []
+    for source in _REAL_SOURCES:
+        rows = read_rows(data / f"real/unlabelled/{source}.jsonl.gz")
+        short = {row["text"]: row["lang"] for row in rows if len(row["text"]) < _LONGEST_SHORT}
+        documents += rng.sample([*short.items()], min(len(short), _OF_EACH_SOURCE))
+    return rng.sample(documents, len(documents))
 
 
 def short_prose(data: Path, *sources: str) -> Documents:
@@ -110,3 +150,27 @@ def log_lines(count: int) -> Iterator[str]:
         )
         clock = f"{number // 36000 % 24:02}:{number // 600 % 60:02}:{number // 10 % 60:02}"
         yield f"2025-03-04 {clock}.{rng.randrange(1000):03} INFO [shop.http] {event}\n"
+
+
+def access_lines(count: int) -> Iterator[str]:
+    """Visits of a few requests each, from public addresses."""
+    rng = random.Random(0)
+    systems = (
+        "Windows NT 10.0; Win64; x64",
+        "Macintosh; Intel Mac OS X 10_15_7",
+        "Linux; Android 14",
+    )
+    for number in range(count):
+        if number == 0 or rng.random() < 0.15:
+            visitor = ".".join(str(rng.randrange(11, 99)) for _ in range(4))
+            browser = f"Mozilla/5.0 ({rng.choice(systems)}) Chrome/{rng.randrange(99, 133)}.0.0.0"
+        path = rng.choice(
+            [
+                f"/product/{rng.randrange(10**5)}",
+                f"/static/{rng.choice(_STEMS[:5]).lower()}.{rng.getrandbits(32):08x}.js",
+                f"/search?q={rng.choice(_ENDINGS)}&page={rng.randrange(1, 12)}",
+            ]
+        )
+        clock = f"04/Mar/2025:{number // 3600 % 24:02}:{number // 60 % 60:02}:{number % 60:02}"
+        answer = f"{rng.choice([200, 200, 304, 404])} {rng.randrange(40_000)}"
+        yield f'{visitor} - - [{clock} +0100] "GET {path} HTTP/1.1" {answer} "-" "{browser}"\n'
