@@ -42,7 +42,7 @@ class SourceLines:
         """For each, the further lines of its document for which its line stands."""
         found = [NO_REPEATS] * len(offsets)
         for rows, lines, repeats in self.where_repeated(offsets):
-            numbers = self._pieces[self._reading.text_of(offsets[rows[0]])].lines
+            numbers = self._pieces[int(self._reading.text_of(offsets[rows[0]]))].lines
             has_any = repeats.counts[lines] > 1
             for row, line in zip(rows[has_any].tolist(), lines[has_any].tolist(), strict=True):
                 found[row] = numbers[repeats.of(line)]

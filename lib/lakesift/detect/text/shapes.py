@@ -53,7 +53,7 @@ def has_many_digits(text: str) -> bool:
     if len(text) < _SHORTEST_TEXT:
         return False
     sample = code_points(text[:: len(text) // _SAMPLE | 1])
-    return np.count_nonzero(sample - _ZERO < 10) >= _FEWEST_DIGITS * len(sample)
+    return int(np.count_nonzero(sample - _ZERO < 10)) >= _FEWEST_DIGITS * len(sample)
 
 
 @lru_cache(maxsize=1)  # the rules and the models ask in turn
