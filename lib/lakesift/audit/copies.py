@@ -13,12 +13,13 @@ from lakesift.audit.rows import Row
 from lakesift.errors import ReadError
 from lakesift.extract.limits import MB
 from lakesift.extract.sniff import sniff_magic
+from lakesift.storage.paths import is_local
 from lakesift.storage.records import Entry, Opener
 from lakesift.storage.stores import Stores, fail_with
 
 Opened = tuple[Entry, Opener]
 
-_HELD_BYTES = 16 * MB  # up to here, the parser gets the bytes that were hashed: no second read
+_HELD_BYTES = 16 * MB
 _MOST_CONTENTS = 3  # of a larger size. With more, some program cuts its files to that size.
 _MOST_WAITING = 1024
 
@@ -137,9 +138,9 @@ class JudgedOnce:
         store, file.content_hash = self._stores.of(entry.path), ""
         try:
             with file.opener() as stream:
-                start = stream.read(min(size, SMALL_BYTES))
-                count = len(start)
-                start += stream.read(size - count) if size <= _HELD_BYTES else b""
+                count = len(stream.read(1))
+                stream.seek(0)
+                start = stream.read(size if size <= _held_bytes(entry) else SMALL_BYTES)
                 digest, count = hashlib.sha256(start), len(start)
                 while count <= size and (more := stream.read(SMALL_BYTES)):
                     digest.update(more)
@@ -154,3 +155,8 @@ class JudgedOnce:
         found = sniff_magic(start)
         if count == size and not (found and found.name == "sqlite" and has_log(entry, store)):
             file.content_hash = f"sha256:{digest.hexdigest()}"
+
+
+def _held_bytes(entry: Entry) -> int:
+    """Up to here, the parser gets the bytes that were hashed. Local ones stay in the page cache."""
+    return SMALL_BYTES if is_local(entry.path) else _HELD_BYTES
