@@ -7,16 +7,23 @@ import pytest
 
 import lakesift
 from lakesift import Settings
+from lakesift.audit.auditor import Auditor
 from lakesift.audit.check import check
 from lakesift.results.tables.reviews import Review, append_reviews
 from lakesift.spark import judging
 from lakesift.spark.local_workers import LocalWorkers
+from lakesift.spark.planning.listing import list_sources
+from lakesift.spark.planning.plan import make_plan
 from lakesift.spark.planning.twins import Twins
+from lakesift.spark.work import work_folder
 from lakesift.storage.records import Folder
+from lakesift.storage.scope import scope_of, starting_points
 from lakesift.storage.stores import Stores
 from support.copies import RULES, judgements, lake_of_copies
 from support.lakes import (
+    ABOUT_THE_RUN,
     CLEAN,
+    FROM_THE_LISTING,
     PERSONAL,
     SENSITIVE,
     by_name,
@@ -65,6 +72,37 @@ def test_copies_are_judged_once_and_not_again_by_a_later_run(scan, tmp_path):
 
     assert len(scan(lake, out, run={"full": True})) == 4
     assert len(scan(lake, out, policy="cautious")) == 4
+
+
+def test_a_big_file_is_spread_once_for_all_its_copies(scan, tmp_path, monkeypatch):
+    lake, out, limits = tmp_path / "lake", tmp_path / "out", {"split_mb": 0.2}
+    read, screen_share = set(), Auditor.screen_share
+
+    def noting(auditor, entry, *rest):
+        read.add(os.path.basename(entry.path))
+        return screen_share(auditor, entry, *rest)
+
+    monkeypatch.setattr(Auditor, "screen_share", noting)
+    table = "n,email\n" + "".join(f"{n},ada.lind{n}@gmail.com\n" for n in range(12_000))
+    scan(write_lake(lake, {f"{n}.csv": table for n in range(5)}), out, limits=limits)
+    assert read == {"0.csv"}
+    write_lake(lake, {"copy.csv": table, "other.csv": table.replace("lind77@", "lund77@")})
+    scan(lake, out, limits=limits)
+    assert read == {"0.csv", "other.csv"}
+    rows = comparable(documents(out, lake), (*ABOUT_THE_RUN, *FROM_THE_LISTING))
+    assert rows["copy.csv"] == rows["4.csv"] == rows["0.csv"] != rows["other.csv"]
+
+
+def test_copies_meet_where_several_tasks_make_the_plan(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr("lakesift.spark.planning.plan._FILES_PER_TASK", 10)
+    lake = write_lake(tmp_path / "lake", {f"{n}.png": bytes(20_000 + n % 2) for n in range(40)})
+    settings = Settings(run={"id": "this"})
+    scope, results = scope_of(lake, settings), results_at(tmp_path / "out")
+    results.create_tables({})
+    with work_folder(results) as work:
+        listing = list_sources(pytest.fail, work, scope, starting_points(scope, results.stores))
+        plan = make_plan(spark, work, scope, listing, settings, "m")
+    assert [packet.files for packet in plan.packets] in ([20, 20], [40])
 
 
 def test_on_s3_each_copy_takes_one_request(scan, moto_bucket, tmp_path):

@@ -95,14 +95,12 @@ class JudgedOnce:
         """The files to judge in one round."""
         while self._has_room() and (opened := self._next()):
             file, size = _Waiting(*opened), opened[0].size_bytes or 0
-            contents = may_be_shared(file.entry) and (
-                self._originals.contents(size) + (size in self._under_way_by_size)
-            )
-            if contents and (size <= _HELD_BYTES or contents <= _MOST_CONTENTS):
+            contents = self._originals.contents(size) + (size in self._under_way_by_size)
+            if _is_worth_hashing(file.entry, contents):
                 if size > SMALL_BYTES and self._waiting:  # only small files gain from long rounds
                     self._put_back = opened
                     return
-                self._hash(file)
+                _hash(file, self._stores)
             self._waiting.append(file)
             if not (self._is_settled(file) or self._follows_another(file)):
                 yield self._begin(file)
@@ -118,7 +116,7 @@ class JudgedOnce:
             return False
         others = self._under_way_by_size.get(file.entry.size_bytes, ())
         if others and others[0].content_hash is None:  # the first of its size
-            self._hash(others[0])
+            _hash(others[0], self._stores)
         version = self._originals.model_version
         return any(
             other.content_hash == file.content_hash
@@ -133,28 +131,43 @@ class JudgedOnce:
         self._under_way_by_size.setdefault(file.entry.size_bytes, deque()).append(file)
         return file.entry, file.opener
 
-    def _hash(self, file: _Waiting) -> None:
-        entry, size, count = file.entry, file.entry.size_bytes or 0, 0
-        store, file.content_hash = self._stores.of(entry.path), ""
-        try:
-            with file.opener() as stream:
-                count = len(stream.read(1))
-                stream.seek(0)
-                start = stream.read(size if size <= _held_bytes(entry) else SMALL_BYTES)
-                digest, count = hashlib.sha256(start), len(start)
-                while count <= size and (more := stream.read(SMALL_BYTES)):
-                    digest.update(more)
-                    count += len(more)
-            store.verify(entry)
-        except Exception as error:  # the parser knows what it means, and saves what it can
-            if isinstance(error, ReadError) and not count:
-                file.opener = partial(fail_with, error)
-            return
-        if len(start) == count:
-            file.opener = partial(io.BytesIO, start)
-        found = sniff_magic(start)
-        if count == size and not (found and found.name == "sqlite" and has_log(entry, store)):
-            file.content_hash = f"sha256:{digest.hexdigest()}"
+
+def is_copy(entry: Entry, originals: Originals, stores: Stores) -> bool:
+    """What JudgedOnce will find, for those who would start on the file before it."""
+    file = _Waiting(entry, stores.of(entry.path).opener(entry))
+    if _is_worth_hashing(entry, originals.contents(entry.size_bytes or 0)):
+        _hash(file, stores)
+    return bool(file.content_hash and originals.find(entry, file.content_hash))
+
+
+def _is_worth_hashing(entry: Entry, contents: int) -> bool:
+    """`contents` is how many others have its size."""
+    is_cheap = (entry.size_bytes or 0) <= _HELD_BYTES
+    return contents > 0 and (is_cheap or contents <= _MOST_CONTENTS) and may_be_shared(entry)
+
+
+def _hash(file: _Waiting, stores: Stores) -> None:
+    entry, size, count = file.entry, file.entry.size_bytes or 0, 0
+    store, file.content_hash = stores.of(entry.path), ""
+    try:
+        with file.opener() as stream:
+            count = len(stream.read(1))
+            stream.seek(0)
+            start = stream.read(size if size <= _held_bytes(entry) else SMALL_BYTES)
+            digest, count = hashlib.sha256(start), len(start)
+            while count <= size and (more := stream.read(SMALL_BYTES)):
+                digest.update(more)
+                count += len(more)
+        store.verify(entry)
+    except Exception as error:  # the parser knows what it means, and saves what it can
+        if isinstance(error, ReadError) and not count:
+            file.opener = partial(fail_with, error)
+        return
+    if len(start) == count:
+        file.opener = partial(io.BytesIO, start)
+    found = sniff_magic(start)
+    if count == size and not (found and found.name == "sqlite" and has_log(entry, store)):
+        file.content_hash = f"sha256:{digest.hexdigest()}"
 
 
 def _held_bytes(entry: Entry) -> int:

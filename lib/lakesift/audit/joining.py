@@ -23,6 +23,7 @@ def joined(entry: Entry, pieces: Pieces, store: Store) -> list[Read]:
     shifted = [(part, first - part.lines.start) for part, first in zip(parts, firsts, strict=False)]
     end = next((part.end for part in parts if part.end.status != "ok"), parts[0].end)
     end = replace(end, size_bytes=entry.size_bytes, content_hash=pieces.content_hash)
+    end = replace(end, has_tables=any(part.end.has_tables for part in parts))
     end = verified(end, entry, store)
     if profiles := [part.profile for part in parts if part.profile]:
         end = ProfiledEnd(**asdict(end), profile=_joined_profile(profiles))

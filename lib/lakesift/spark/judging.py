@@ -113,7 +113,7 @@ def left_receipts(work: Work, subfolder: str, seen: set[str]) -> list[Receipt]:
 def _rows(job: ScanTask, packet: str) -> Iterator[list[Row]]:
     entries = job.work.packet(packet)
     if job.opens(packet):
-        yield from kept_auditor(job).audit(job.in_time(entries), _originals(job, packet))
+        yield from kept_auditor(job).audit(job.in_time(entries), kept_originals(job, packet))
     left = ((e, Judged(PENDING if e.kind == "file" else unopened(e))) for e in entries)
     yield from job.assemble(left)
 
@@ -121,7 +121,7 @@ def _rows(job: ScanTask, packet: str) -> Iterator[list[Row]]:
 _judged: tuple[str, Originals] | None = None
 
 
-def _originals(job: ScanTask, packet: str) -> Originals:
+def kept_originals(job: ScanTask, packet: str) -> Originals:
     """What this process has judged in this run, and what earlier runs offer to the packet."""
     global _judged
     if _judged is None or _judged[0] != job.work.folder:

@@ -8,11 +8,13 @@ from functools import partial
 
 import pyarrow as pa
 
+from lakesift.audit.copies import is_copy
 from lakesift.extract.limits import MB
 from lakesift.extract.parts.choosing import format_with_parts, part_count
 from lakesift.extract.parts.records import Share
-from lakesift.spark.judging import Receipt, ScanTask, kept_auditor
+from lakesift.spark.judging import Receipt, ScanTask, kept_auditor, kept_originals
 from lakesift.spark.kept_parts import head_of
+from lakesift.spark.planning.offers import offered
 from lakesift.spark.planning.schedule import Packet
 from lakesift.spark.workers import Workers, on_workers, slots
 from lakesift.storage.paths import name_of
@@ -39,10 +41,12 @@ class Spreader:
         """Returns the tasks' seconds."""
         if self._job.is_overdue:
             return 0.0
+        files = [(p.name, entry) for p in batch for entry in self._files.get(p.name, ())]
+        copies = self._copies_of_stored(files)
         tasks = [
             (entry, share)
-            for packet in batch
-            for entry in self._files.get(packet.name, ())
+            for _, entry in files
+            if entry.path not in copies
             for share in _shares(part_count(entry.size_bytes, self._job.settings))
         ]
         return sum(on_workers(self._workers, partial(_read_share, self._job, subfolder), tasks))
@@ -51,6 +55,17 @@ class Spreader:
         for receipt in committed:
             for entry in () if receipt.pending else self._files.get(receipt.packet, ()):
                 self._job.kept_parts.discard(entry)
+
+    def _copies_of_stored(self, files: Sequence[tuple[str, Entry]]) -> set[str]:
+        """Only a file that has the size of an earlier one has to wait for its hash."""
+        suspects = [
+            (packet, entry)
+            for packet, entry in files
+            if (stored := offered(self._job.work, packet))
+            and stored.contents(entry.size_bytes or 0)
+        ]
+        answers = on_workers(self._workers, partial(_is_copy, self._job), suspects)
+        return {entry.path for (_, entry), yes in zip(suspects, answers, strict=True) if yes}
 
     def _big_files(self, packet: str) -> list[Entry]:
         """Of files that are likely to be copies, only the first."""
@@ -61,6 +76,11 @@ class Spreader:
                 if head and format_with_parts(head, name_of(entry.path)):
                     found.setdefault((entry.size_bytes, hash(head)), entry)
         return list(found.values())
+
+
+def _is_copy(job: ScanTask, file: tuple[str, Entry]) -> bool:
+    packet, entry = file
+    return is_copy(entry, kept_originals(job, packet), job.work.results.stores)
 
 
 def _shares(among: int) -> list[Share]:
