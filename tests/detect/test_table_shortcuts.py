@@ -3,12 +3,14 @@
 import decimal
 import random
 import re
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
 from lakesift.audit.people import DistinctValues
+from lakesift.detect.detectors.rules import may_match
 from lakesift.detect.evidence.hit_counts import HitCounts, HitKind, Place
 from lakesift.detect.identifiers.fields import fields, is_blank
 from lakesift.detect.identifiers.finder import IdentifierFinder
@@ -31,22 +33,33 @@ USUAL = {
 
 def mixed(kind, share, rows=2000):
     rng = random.Random(share)
-    return [rng.choice(ODD) if rng.random() < share else USUAL[kind](n) for n in range(rows)]
+    odd = [value for value in ODD if share != 0.004 or (value or "").isascii()]
+    return [rng.choice(odd) if rng.random() < share else USUAL[kind](n) for n in range(rows)]
 
 
-@pytest.mark.parametrize("share", [0, 0.003, 0.3])
+@pytest.mark.parametrize("share", [0, 0.003, 0.004, 0.3])
 @pytest.mark.parametrize("kind", USUAL)
 def test_one_pass_over_a_column_finds_what_a_test_of_each_value_does(kind, share):
     cells = cells_of(pa.array(mixed(kind, share)))
     values = cells.take(np.arange(len(cells)))
     folded = list(map(fold, values))
-    for scanner in (fields()[other].shape for other in USUAL):
+    for scanner in (fields()[other].shape for other in (*USUAL, "card")):
         for where, test in (("whole", scanner.fits), ("anywhere", scanner.occurs)):
             assert cells.matching(scanner, where).tolist() == list(map(test, folded))
     roles = cells.matching(selecting._role_mailbox(), "start")
     assert roles.tolist() == [value.startswith("info@") for value in values]
     assert selecting.given(cells).tolist() == [not is_blank(value) for value in values]
     assert cells.words.tolist() == [value.count(" ") + bool(value) for value in values]
+
+
+def test_whatever_a_rule_finds_is_suspected_from_its_shape():
+    finder, found = IdentifierFinder(Detection()), 0
+    for line in (Path(__file__).parent / "identifier_cases.txt").read_text("utf-8").splitlines():
+        for text in filter(finder.find, {line, *re.split(r"[][{}|\t]", line)}):
+            found += 1
+            assert may_match(re.sub("[1-9]", "0", text)), text
+    assert found > 150
+    assert not may_match("SKU-00000\n\nWH-00")
 
 
 def test_no_shape_can_run_from_one_cell_into_the_next():

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.detect.tables.cells import seldom_repeats
-from lakesift.extract.tables.cells import as_text, bytes_of
+from lakesift.extract.tables.cells import as_text, signs_of
 
 PERSON_KEYS = ("person-key", "staff-number", "patient-number", "customer-number", "member-number")
 # Kinds of column, by how nearly one value is one person.
@@ -45,7 +45,7 @@ class DistinctValues:
         if self._registers is None or not seldom_repeats(values):
             values = pc.unique(values)
         texts = as_text(values.drop_null())
-        signs = np.frombuffer(bytes_of(texts), np.uint8)
+        signs = signs_of(texts)
         is_ascii = signs.max(initial=0) < 128
         if not is_ascii or signs.min(initial=255) <= ord(" "):
             texts = pc.utf8_trim_whitespace(texts)

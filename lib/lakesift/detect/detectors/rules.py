@@ -1,6 +1,6 @@
 """lakesift's own rules for identifiers, and for facts that a label announces."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers import (
@@ -16,7 +16,7 @@ from lakesift.detect.identifiers import (
     travel_documents,
 )
 from lakesift.detect.identifiers.labelled import find_labelled
-from lakesift.detect.identifiers.scanning import FoldedText, Sieve
+from lakesift.detect.identifiers.scanning import FoldedText, Sieve, Template
 from lakesift.detect.identifiers.ticked import CROSSES, find_ticked
 from lakesift.plugins import Detector
 from lakesift.settings.kinds import TAG_OF_KIND
@@ -59,6 +59,13 @@ def find_by_rules(text: str, header: str) -> list[Match]:
     """One detector, as the rules share a folded page. Its matches name the rule that fired."""
     page = FoldedText(text, *_sieves())
     return [match for rule in _RULES for match in rule(page)]
+
+
+@lru_cache(maxsize=256)  # a column has the same few shapes in block after block
+def may_match(template: str) -> bool:
+    """Whether a rule might find something in this text, if it had any other digits."""
+    page = Template(template, *_sieves())
+    return any(match for rule in _RULES for match in rule(page)) or page.is_suspect
 
 
 DETECTORS = (Detector("rules", TAG_OF_KIND, find_by_rules),)

@@ -183,6 +183,9 @@ class _Form:
             lines = shapes.bounds[shapes.lines[shape]]
             yield (lines + (start - lines[0])).tolist(), end - start
 
+    def may_find(self, scanner: Scanner) -> bool:
+        return scanner not in self._absent and any(scanner.for_zeros.spans(self._zeroed))
+
     def _in_examples(self, scanner: Scanner, shapes: LineShapes) -> list[list[int]] | None:
         """Shape, start and end of what may fit in each shape's first line. None if lines wrap."""
         spans = self._examples.in_whole(scanner.for_zeros.spans(self._zeroed))
@@ -268,3 +271,21 @@ class FoldedText:
         return not (len(right) == 2 and right[0] in b"-/." and right[1:].isdigit()) and not (
             right[:1] == b"-" and right[1:].isalpha()
         )
+
+
+class Template(FoldedText):
+    """A text that stands for all with other digits. It only notes if a scanner might find any."""
+
+    is_suspect = False
+
+    def in_plain(self, scanner: Scanner, promising: Promising | None = None) -> Spans:
+        self.is_suspect |= self._plain.may_find(scanner)
+        return ()
+
+    def in_low(self, scanner: Scanner, promising: Promising | None = None) -> Spans:
+        self.is_suspect |= self._low.may_find(scanner)
+        return ()
+
+    def alike_in_low(self, scanner: Scanner) -> Iterator[tuple[list[int], int]]:
+        self.in_low(scanner)
+        return iter(())

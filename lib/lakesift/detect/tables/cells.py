@@ -10,14 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.detect.identifiers.scanning import Scanner, fold
+from lakesift.detect.tables.digits import only_value, takes_any_digit, zeroed
 from lakesift.detect.tables.lines import FoldedLines, Where, lines_of
 from lakesift.detect.text.normalise import normalise
 from lakesift.extract.decoding.search import holds
-from lakesift.extract.tables.cells import as_text, joined, offsets_of
+from lakesift.extract.tables.cells import as_text, joined, offsets_of, signs_of
 
 _FEW_ROWS = 150  # up to here, lists are quicker than calls of Arrow
 _FEW_VALUES = 150  # up to here, testing each value is quicker than one pass over all
 _DRAWN = 256  # rows that tell whether a column's values repeat
+_FEW_SHAPES = 32
+_LONGEST_TEMPLATE = 4096  # characters
 _GOLDEN = 0.6180339887498949
 _LINE_BREAK = re.compile(r"\r?\n")
 
@@ -35,6 +38,8 @@ class Cells(ABC):
 
     Each value is normalised, trimmed and on one line. They are in order of first appearance.
     """
+
+    template = ""  # the few shapes that the values have, if known, with a blank line between them
 
     def __init__(self, codes: np.ndarray, lengths: np.ndarray) -> None:
         self._codes = codes
@@ -95,7 +100,8 @@ class Cells(ABC):
 
     def rows(self, mask: np.ndarray) -> np.ndarray:
         """A mask of rows from a mask of values."""
-        return np.full(len(self._codes), True) if mask.all() else mask.take(self._codes)
+        is_even = mask.all() or not mask.any()
+        return np.full(len(self._codes), mask[0]) if is_even else mask.take(self._codes)
 
     def values_in(self, rows: np.ndarray) -> np.ndarray:
         """A mask of values from a mask of rows."""
@@ -111,12 +117,17 @@ def cells_of(column: pa.Array) -> Cells:
     if pa.types.is_dictionary(column.type):
         codes, used = _encoded(column.indices)
         return _ArrowCells(codes, column.dictionary.take(used))
-    return _RowCells(column) if seldom_repeats(column) else _ArrowCells(*_encoded(column))
+    if not seldom_repeats(column):
+        return _ArrowCells(*_encoded(column))
+    texts = as_text(column)
+    if len(pc.unique(zeroed(texts[:_DRAWN]))) <= _FEW_SHAPES and signs_of(texts).max() < 128:
+        return _ShapedCells(texts)
+    return _RowCells(texts)
 
 
 def seldom_repeats(column: pa.Array) -> bool:
     drawn = column.take(spread(len(column), _DRAWN)).drop_null()
-    return len(pc.unique(drawn)) == len(drawn) > 0.9 * _DRAWN
+    return len(pc.unique(drawn)) + 2 >= len(drawn) > 0.9 * _DRAWN
 
 
 def _encoded(column: pa.Array) -> tuple[np.ndarray, pa.Array]:
@@ -154,11 +165,23 @@ class _ListCells(Cells):
 
 class _ArrowCells(Cells):
     def __init__(self, codes: np.ndarray, values: pa.Array) -> None:
-        self._values, self._lines = _tidy(as_text(values))
+        self._given = values
         if self._lines.isascii():
             super().__init__(codes, np.diff(offsets_of(self._values)))
         else:
             super().__init__(codes, pc.utf8_length(self._values).to_numpy())
+
+    @cached_property
+    def _tidied(self) -> tuple[pa.Array, bytes]:
+        return _tidy(as_text(self._given))
+
+    @property
+    def _values(self) -> pa.Array:
+        return self._tidied[0]
+
+    @property
+    def _lines(self) -> bytes:
+        return self._tidied[1]
 
     def take(self, indices: np.ndarray) -> list[str]:
         return self._values.take(indices).to_pylist()
@@ -194,13 +217,37 @@ class _RowCells(_ArrowCells):
     """Where nearly all values differ, each row is one: finding the repeats would save nothing."""
 
     def __init__(self, column: pa.Array) -> None:
-        self._column = column
         super().__init__(np.arange(len(column)), column)
 
     @cached_property
     def _firsts(self) -> np.ndarray:
-        codes, values = _encoded(self._column)
+        codes, values = _encoded(self._given)
         return np.maximum.accumulate(codes).searchsorted(np.arange(len(values)))[codes]
+
+
+class _ShapedCells(_RowCells):
+    """Rows that differ mainly in their digits. Their shapes answer most questions."""
+
+    def __init__(self, column: pa.Array) -> None:
+        self._given, shapes = column, zeroed(column)
+        if np.diff(offsets_of(shapes)).all() and only_value(shapes):
+            self._shape_of, shapes = np.zeros(len(column), np.int32), shapes[:1]
+        else:
+            self._shape_of, shapes = _encoded(shapes)
+        self._shapes = _ArrowCells(self._shape_of, shapes)
+        if self._shapes.lengths.sum() <= _LONGEST_TEMPLATE:
+            self.template = self._shapes.text(self._shapes.filled, "\n\n")
+        Cells.__init__(self, np.arange(len(column)), self._shapes.lengths.take(self._shape_of))
+
+    def _spaces(self) -> np.ndarray:
+        return self._shapes._spaces().take(self._shape_of)
+
+    def matching(self, scanner: Scanner, where: Where = "whole") -> np.ndarray:
+        is_sure = takes_any_digit(scanner)
+        shapes = self._shapes.matching(scanner if is_sure else scanner.for_zeros, where)
+        if is_sure or not shapes.any():
+            return self._shapes.rows(shapes)
+        return super().matching(scanner, where)
 
 
 def _fold_ascii(data: bytes) -> bytes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from lakesift.detect.detectors.rules import may_match
 from lakesift.detect.evidence.hit_counts import NOBODYS_COLUMN, SURE, TABLE_MODEL, USER_COLUMN
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.fields import owner_of
@@ -170,6 +171,8 @@ class TableScreen:
         """Runs the rules for text over cells, and gives one entry for each sort of match."""
         cells = column.cells
         if not self._finder.has_user_rules and among.any():
+            if cells.template and not may_match(cells.template):
+                return []
             among = among & selecting.may_hold_identifier(cells)
         if not among.any():
             return []

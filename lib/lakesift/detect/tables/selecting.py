@@ -12,8 +12,9 @@ from lakesift.detect.identifiers.finder import IdentifierFinder
 from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import any_of, cue, entries, load, whole_words
 from lakesift.detect.tables.cells import Cells, spread
+from lakesift.detect.tables.digits import only_value, zeroed
 from lakesift.detect.tables.lines import all_fit, lines_of
-from lakesift.extract.tables.cells import as_text, bytes_of, offsets_of
+from lakesift.extract.tables.cells import as_text, bytes_of, offsets_of, signs_of
 from lakesift.vocabulary import IDENTIFYING_TAGS
 
 _MOST_CATEGORIES = 200
@@ -139,20 +140,17 @@ def is_figures(column: pa.Array) -> bool:
     texts = as_text(column)
     if not _FIGURES.fits(bytes_of(texts[:1]).partition(b"\n")[0]):
         return False
-    return _have_one_figure_shape(texts) or all_fit(_FIGURES, lines_of(texts))
+    return _are_plainly_figures(texts) or all_fit(_FIGURES, lines_of(texts))
 
 
-def _have_one_figure_shape(texts: pa.Array) -> bool:
-    """Short whole numbers, or the same date or amount but for its digits: that needs no pattern."""
-    data, lengths = bytes_of(texts), np.diff(offsets_of(texts))
-    signs, longest = np.frombuffer(data, np.uint8), lengths.max()
-    digits = signs - np.uint8(ord("0"))
-    if longest <= _FIGURE_DIGITS and digits.max(initial=0) < 10:
-        return True
-    if np.count_nonzero(lengths) * longest != len(data):
-        return False
-    shapes = (signs - digits * (digits < 10).view(np.uint8)).tobytes()
-    return shapes[longest:] == shapes[:-longest] and _FIGURES.fits(shapes[:longest])
+def _are_plainly_figures(texts: pa.Array) -> bool:
+    """Short whole numbers, or one date or amount but for its digits: that needs no pass of RE2."""
+    if np.diff(offsets_of(texts)).max() <= _FIGURE_DIGITS:
+        digits = signs_of(texts) - np.uint8(ord("0"))
+        if digits.max(initial=0) < 10:
+            return True
+    shape = only_value(zeroed(texts))
+    return shape is not None and _FIGURES.fits(shape)
 
 
 def may_hold_identifier(cells: Cells) -> np.ndarray:

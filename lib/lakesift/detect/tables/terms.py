@@ -17,6 +17,7 @@ _LETTER_RUN = re.compile(r"([aA])\1+")
 _SHAPES = dict.fromkeys(range(48, 58), "9") | {
     code: "A" if chr(code).isupper() else "a" for code in range(0x530) if chr(code).isalpha()
 }
+_ZEROED = str.maketrans("123456789", "0" * 9)  # no term tells digits apart
 _LONGEST = 120  # characters of a header or a value
 
 
@@ -52,7 +53,7 @@ def header_terms(header: str) -> list[str]:
 
 def value_terms(values: Sequence[str]) -> list[str]:
     terms = []
-    for value in values:
+    for value in dict.fromkeys(value.translate(_ZEROED) for value in values):
         shape = _LONG_RUN.sub(r"\1+", _LETTER_RUN.sub(r"\1\1", value[:40].translate(_SHAPES)))
         words = [without_accents(word) for word in words_of(value)[:6] if not word.isdigit()]
         terms.append(f"shape {shape[:14]}")

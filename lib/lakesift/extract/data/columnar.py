@@ -20,6 +20,7 @@ from lakesift.extract.tables.cells import (
     cell_text,
     is_typed,
     offsets_of,
+    signs_of,
     string_column,
 )
 from lakesift.extract.tables.labels import is_data_key
@@ -186,8 +187,9 @@ def _as_strings(document: Document, values: pa.Array) -> pa.Array:
         texts = values.cast(pa.string())
     except pa.ArrowNotImplementedError:
         return string_column([cell_text(value) for value in values.to_pylist()])
-    # What is written as text need not be in UTF-8.
-    return texts if _is_sound(texts) else _blobs(document, texts.view(pa.binary()))
+    data = texts.view(pa.binary())  # what is written as text need not be in UTF-8
+    is_ascii = signs_of(texts).max(initial=0) < 128
+    return texts if _is_sound(data if is_ascii else texts) else _blobs(document, data)
 
 
 def _blobs(document: Document, values: pa.Array) -> pa.Array:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -14,7 +13,7 @@ from lakesift.extract.data.dialect import WIDE_ROW, Dialect, find_dialect
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_long_files
 from lakesift.extract.lines import BLOCK_CHARS, blocks_of_lines, clean
-from lakesift.extract.tables.cells import block_bytes, bytes_of, offsets_of
+from lakesift.extract.tables.cells import block_bytes, bytes_of, offsets_of, signs_of
 from lakesift.extract.tables.header import SAMPLE_ROWS
 from lakesift.extract.tables.labels import LABEL_WORD, is_label
 from lakesift.extract.tables.layout import WORDS_ONLY, side_table, table_starts
@@ -152,9 +151,10 @@ def _may_have_header(block: str, columns: list[pa.Array], dialect: Dialect) -> b
 
 def _starts_with_digits(column: pa.Array) -> bool:
     """Whether each of its cells does."""
-    if column.null_count or not bytes_of(column[:1])[:1].isdigit():
+    offsets = offsets_of(column)
+    if not (bytes_of(column[:1])[:1].isdigit() and (offsets[1:] > offsets[:-1]).all()):
         return False
-    firsts = np.frombuffer(column.buffers()[2], np.uint8).take(offsets_of(column)[:-1], mode="clip")
+    firsts = signs_of(column).take(offsets[:-1] - offsets[0])
     return bool(ord("0") <= firsts.min() and firsts.max() <= ord("9"))
 
 

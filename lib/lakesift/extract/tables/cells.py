@@ -77,10 +77,14 @@ def offsets_of(strings: pa.Array) -> np.ndarray:
     return np.frombuffer(strings.buffers()[1], np.int32, len(strings) + 1, 4 * strings.offset)
 
 
+def signs_of(strings: pa.Array) -> np.ndarray:
+    """The bytes of all strings run together, without a copy."""
+    offsets = offsets_of(strings)
+    return np.frombuffer(strings.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
+
+
 def bytes_of(strings: pa.Array) -> bytes:
-    """All strings run together."""
-    offsets, data = offsets_of(strings), strings.buffers()[2]
-    return data[offsets[0] : offsets[-1]].to_pybytes() if data else b""
+    return signs_of(strings).tobytes()
 
 
 def joined(strings: pa.Array, separator: str) -> bytes:
