@@ -51,8 +51,8 @@ def report_parquet(document: Document, content: IO[bytes]) -> None:
     document.line += sum(file.metadata.row_group(index).num_rows for index in range(own.start))
     for index in own:
         group = file.metadata.row_group(index)
-        most = 2 * block_bytes(group.num_columns)
-        rows = min(16_384, most * group.num_rows // max(1, group.total_byte_size))
+        most = block_bytes(group.num_columns)
+        rows = min(32_768, most * group.num_rows // max(1, group.total_byte_size))
         _report(document, file.iter_batches(max(1, rows), [index], use_threads=False))
     if document.part.is_last:
         read_properties(document, file.metadata.metadata)

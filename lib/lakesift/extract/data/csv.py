@@ -76,7 +76,7 @@ def _whole_rows(chunks: Iterable[str], quote: str) -> Iterator[str]:
 
 
 def _with_enough_rows(blocks: Iterable[str], separator: str) -> Iterator[str]:
-    """Joins blocks, as each has a cost for every column: two, or many of a wide table."""
+    """Joins blocks, as each has a cost for every column: a few, or many of a wide table."""
     held: list[str] = []
     for block in blocks:
         is_whole = block.endswith("\n")

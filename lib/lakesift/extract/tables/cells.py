@@ -22,7 +22,7 @@ _BYTES_PER_COLUMN, _MOST_BLOCK_BYTES = 1 << 12, 1 << 26
 
 def block_bytes(width: int) -> int:
     """Each column of a block has a fixed cost, so a wide table gets as many rows as a narrower."""
-    return min(max(2 * BLOCK_CHARS, width * _BYTES_PER_COLUMN), _MOST_BLOCK_BYTES)
+    return min(max(6 * BLOCK_CHARS, width * _BYTES_PER_COLUMN), _MOST_BLOCK_BYTES)
 
 
 def cell_text(value: object) -> str | None:
@@ -98,7 +98,7 @@ def joined(strings: pa.Array, separator: str) -> bytes:
 
 def without_giants(column: pa.Array, giants: list[tuple[int, str]]) -> pa.Array:
     """Move cells that would burst a block to `giants`, with their row. Their start stays."""
-    if column.nbytes <= 4 * BLOCK_CHARS:
+    if column.nbytes <= 4 * BLOCK_CHARS or np.diff(offsets_of(column)).max() <= BLOCK_CHARS:
         return column
     cells = column.to_pylist()
     found = [(row, cell) for row, cell in enumerate(cells) if cell and len(cell) > BLOCK_CHARS]
