@@ -8,7 +8,7 @@ import pytest
 
 import lakesift
 from lakesift import Settings
-from lakesift.detect.identifiers import scanning
+from lakesift.detect.identifiers import page
 from lakesift.detect.identifiers.finder import IdentifierFinder
 from lakesift.detect.text.normalise import normalise
 from lakesift.detect.text.shapes import shapes_of
@@ -50,7 +50,7 @@ def test_the_rules_find_the_same_behind_lines_of_the_same_shape(seed, monkeypatc
     text = log({3 * at + 1: message for at, message in enumerate(messages)}, 1000)
     assert shapes_of(text)
     found = FINDER.find(text)
-    monkeypatch.setattr(scanning, "shapes_of", lambda _: None)
+    monkeypatch.setattr(page, "shapes_of", lambda _: None)
     assert len(found) > 40
     assert found == FINDER.find(text)
 

@@ -16,7 +16,8 @@ from lakesift.detect.identifiers import (
     travel_documents,
 )
 from lakesift.detect.identifiers.labelled import find_labelled
-from lakesift.detect.identifiers.scanning import FoldedText, Sieve, Template
+from lakesift.detect.identifiers.page import FoldedText, Template
+from lakesift.detect.identifiers.scanning import Sieve
 from lakesift.detect.identifiers.ticked import CROSSES, find_ticked
 from lakesift.plugins import Detector
 from lakesift.settings.kinds import TAG_OF_KIND

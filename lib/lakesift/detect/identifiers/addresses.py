@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.numbers import is_example
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import any_of, cue, entries, load, whole_words
 
 _HOUSE = r"[1-9]\d{0,3}(?: ?[a-hA-H]\b)?(?:[/-]\d{1,3}){0,2}\b"

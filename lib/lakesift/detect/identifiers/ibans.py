@@ -8,7 +8,8 @@ from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers import checks
 from lakesift.detect.identifiers.number_rules import compact
 from lakesift.detect.identifiers.numbers import is_example
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import cue, load
 
 # After a hexadecimal country code, a letter in the account is a hash's, or misread from print.

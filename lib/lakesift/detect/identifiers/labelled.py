@@ -9,7 +9,8 @@ from lakesift.detect.identifiers import labelled_numbers
 from lakesift.detect.identifiers.accounts import holder_of, is_system_account
 from lakesift.detect.identifiers.fields import Meaning, fields, is_blank, is_label, meanings
 from lakesift.detect.identifiers.numbers import is_example
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner, fold
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner, fold
 from lakesift.detect.identifiers.vocabulary import any_of, whole_words
 from lakesift.vocabulary import SENSITIVE_TAGS
 

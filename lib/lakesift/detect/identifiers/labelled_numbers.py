@@ -15,7 +15,8 @@ from lakesift.detect.identifiers.number_rules import (
     rule_for,
 )
 from lakesift.detect.identifiers.numbers import is_example
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import any_of, cue, entries, load, spelling, word_set
 
 # A company or a lawsuit has these as well, so they count only near a name.

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.accounts import has_given_name, holder_of, is_system_account
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import spelling, word_set
 
 _SLASH = r"(?:\\{0,2}/|\\{1,4}|%2[Ff]|%5[Cc])"  # also as JSON and URLs escape it

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from lakesift.detect.evidence.match import Match
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import (
     cue,
     word_set,

@@ -8,7 +8,8 @@ from random import Random
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.number_rules import NumberRule, compact, fits, rules
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import cue
 
 _MORE_DIGITS_BEFORE = re.compile(rb"(?<![\w.:/-])\d{3,4} $")

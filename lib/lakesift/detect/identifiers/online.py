@@ -9,7 +9,8 @@ from urllib.parse import unquote
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.accounts import has_given_name, holder_of, is_stock_name, words_of
 from lakesift.detect.identifiers.mailboxes import mailbox_of, split_domain
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import cue, entries, load, spelling, word_set
 
 _AT = r"(?:@\n?| @ | ?[(\[{](?i:at)[)\]}] ?|%(?:25)?40)"

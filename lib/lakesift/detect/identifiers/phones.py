@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.numbers import is_example
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 from lakesift.detect.identifiers.vocabulary import cue, load
 
 Line = Literal["mobile", "landline", "service", "unknown"]

@@ -7,8 +7,9 @@ from itertools import product
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.numbers import is_example
+from lakesift.detect.identifiers.page import FoldedText
 from lakesift.detect.identifiers.phones import line_type
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner, fold
+from lakesift.detect.identifiers.scanning import Scanner, fold
 from lakesift.detect.identifiers.vocabulary import any_of, cue, load
 
 _WORD = re.compile(rb"[a-z]+")

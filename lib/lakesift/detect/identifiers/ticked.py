@@ -6,7 +6,8 @@ from functools import cache
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers.fields import Field, fields, is_blank, meanings
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner, fold
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner, fold
 from lakesift.detect.identifiers.vocabulary import cue, whole_words
 from lakesift.vocabulary import SENSITIVE_TAGS
 

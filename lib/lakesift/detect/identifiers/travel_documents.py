@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from lakesift.detect.evidence.match import Match
 from lakesift.detect.identifiers import checks
-from lakesift.detect.identifiers.scanning import FoldedText, Scanner
+from lakesift.detect.identifiers.page import FoldedText
+from lakesift.detect.identifiers.scanning import Scanner
 
 _DETECTOR = "machine-readable-zone"
 _RUNS = Scanner(r"[A-Z0-9<]{26,}")

@@ -32,7 +32,7 @@ class LineShapes:
         return np.searchsorted(self.bounds, offsets, "right") - 1
 
 
-class Excerpt:
+class SomeLines:
     """Some lines of a folded text. No pattern runs on over a place where lines were left out."""
 
     def __init__(self, data: bytes, bounds: np.ndarray, lines: np.ndarray) -> None:
