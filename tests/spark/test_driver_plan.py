@@ -1,10 +1,11 @@
-"""The driver's plan is Spark's."""
+"""The driver's plan is Spark's, and a small run needs no other."""
 
 import random
 
 import pyarrow as pa
 import pytest
 
+import lakesift
 from lakesift import Settings
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.spark.planning.driver_plan import plan_on_driver
@@ -59,3 +60,13 @@ def test_both_find_the_same_files_due_for_the_same_reasons(spark, tmp_path, full
 
         listing.complete = False  # then rows that seem to have vanished may only be hidden
         assert plan_on_driver(*asked) is None
+
+
+def test_many_documents_and_few_tables_need_no_spark(tmp_path, monkeypatch):
+    monkeypatch.setattr("lakesift.spark.runtime.session._active", lambda: None)
+    monkeypatch.setattr("lakesift.spark.writing.inventory.DRIVER_ROWS", 2)
+    monkeypatch.setattr("lakesift.spark.on_demand.SparkOnDemand.__call__", pytest.fail)
+    lakesift.scan(
+        write_lake(tmp_path / "lake", {"a": "1", "b": "2", "t.csv": "a,b\n1,2\n"}), tmp_path / "out"
+    )
+    assert results_at(tmp_path / "out").read("datasets")["live_rows"].to_pylist() == [1]

@@ -1,6 +1,5 @@
 """Spark for one run. Its start takes longer than all of a small run, so that does without."""
 
-import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 
@@ -45,5 +44,5 @@ class SparkOnDemand:
 
     def workers_for(self, cost: float) -> AbstractContextManager[Workers]:
         if self.is_spared and cost <= MOST_LOCAL_COST:
-            return LocalWorkers(max(1, min(cpu_count(), math.ceil(cost / _COST_FOR_A_PROCESS))))
+            return LocalWorkers(max(1, min(cpu_count(), round(cost / _COST_FOR_A_PROCESS))))
         return nullcontext(self())

@@ -4,7 +4,7 @@ Nothing is carried over from the run itself, so what a killed run left is made g
 """
 
 import pickle
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
@@ -24,6 +24,7 @@ from lakesift.results.inventory.making import (
 )
 from lakesift.results.lease import Lease
 from lakesift.spark.failures import quoting_nothing
+from lakesift.spark.on_demand import SparkOnDemand
 from lakesift.spark.runtime.hadoop import uri
 from lakesift.spark.workers import fit_thread_pools, slots
 from lakesift.storage.paths import VERSION_SUFFIX
@@ -31,11 +32,12 @@ from lakesift.storage.paths import VERSION_SUFFIX
 # So much is done on the driver, sooner than Spark would get going.
 DRIVER_ROWS = 30_000
 _DRIVER_BYTES = 32 << 20
+_DRIVER_BYTES_IN_MEMORY = 4 * _DRIVER_BYTES
 _COLUMNS_PER_ROW = 5
 
 
 def refresh_inventory(
-    spark: Callable[[], SparkSession],
+    spark: SparkOnDemand,
     results: Results,
     known: KnownTables,
     listed: Collection[str],
@@ -46,8 +48,11 @@ def refresh_inventory(
     if known.inventory_of == inputs + inventory_versions(results):
         return
     size = sum(documents.get_add_actions().column("size_bytes").to_pylist())
-    rows = max(documents.count(), results.table("columns").count() // _COLUMNS_PER_ROW)
-    if rows <= DRIVER_ROWS and size <= _DRIVER_BYTES:
+    for_columns = results.table("columns").count() // _COLUMNS_PER_ROW
+    rows = max(documents.count(), for_columns)
+    if (rows <= DRIVER_ROWS and size <= _DRIVER_BYTES) or (
+        spark.is_spared and for_columns <= DRIVER_ROWS and _has_few_tables(results)
+    ):
         files = make_files(results, rows_in_memory(results))
     else:
         files = _on_workers(spark(), results, rows)
@@ -59,6 +64,16 @@ def refresh_inventory(
     roots = {*listed, *results.read("datasets", ["dataset"], "layout != 'file'")[0].to_pylist()}
     known.forget(lambda root: root not in roots)
     known.inventory_of = inputs + inventory_versions(results)
+
+
+def _has_few_tables(results: Results) -> bool:
+    """Whether few rows concern the inventory, which takes a pass over `documents` to tell."""
+    rows = size = 0
+    for batch in results.batches("documents", ["table_profile"], CONCERNED):
+        rows, size = rows + len(batch), size + batch.nbytes
+        if rows > DRIVER_ROWS or size > _DRIVER_BYTES_IN_MEMORY:
+            return False
+    return True
 
 
 def _on_workers(spark: SparkSession, results: Results, rows: int) -> Files:
