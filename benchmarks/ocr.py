@@ -9,6 +9,8 @@ import os
 import random
 from collections import Counter
 from functools import partial
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
@@ -61,6 +63,18 @@ def as_pdf(pages: list[Image.Image], dpi: int) -> bytes:
     return file.getvalue()
 
 
+def write_scan(path: Path, pages: int, dpi: int = 300, angle: int = 0) -> list[str]:
+    """Writes a scanned PDF, the same each time, and returns its words."""
+    chance = random.Random(0)
+    scans = [scan(chance, dpi, angle) for _ in range(pages)]
+    path.write_bytes(as_pdf([page for page, _ in scans], dpi))
+    return [word for _, words in scans for word in words]
+
+
+def share_found(words: list[str], text: str) -> float:
+    return (Counter(words) & Counter(text.split())).total() / len(words)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=3)
@@ -68,12 +82,11 @@ def main() -> None:
     _, start_up = read(as_pdf([Image.new("L", (100, 100), 255)], 72), "")
     print("| Scan | Pages a CPU-second | Words found |\n| --- | --- | --- |")
     for name, dpi, angle, languages in CASES:
-        chance = random.Random(0)
-        scans = [scan(chance, dpi, angle) for _ in range(count)]
-        text, seconds = read(as_pdf([page for page, _ in scans], dpi), languages)
-        written = Counter(word for _, words in scans for word in words)
-        found = (written & Counter(text.split())).total() / written.total()
-        print(f"| {name} | {count / (seconds - start_up):.2f} | {found:.1%} |", flush=True)
+        with NamedTemporaryFile() as file:
+            words = write_scan(Path(file.name), count, dpi, angle)
+            text, seconds = read(file.read(), languages)
+        speed = count / (seconds - start_up)
+        print(f"| {name} | {speed:.2f} | {share_found(words, text):.1%} |", flush=True)
 
 
 if __name__ == "__main__":

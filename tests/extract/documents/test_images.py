@@ -2,6 +2,7 @@ import base64
 import os
 import re
 import shutil
+import signal
 import struct
 
 import numpy as np
@@ -20,7 +21,8 @@ from extract.documents.build import (
 )
 from extract.documents.old_formats import emf
 from extract.reading import read_with
-from lakesift.extract.pictures.patches import set_aside
+from lakesift.extract.pictures.letters import measure_print
+from lakesift.extract.pictures.patches import set_aside, turned_box
 from lakesift.extract.sandbox.extractor import Extractor
 from lakesift.settings import Settings
 
@@ -136,6 +138,36 @@ def test_what_stands_beside_a_page_that_reads_well(read_one, name):
     assert (found.status, found.text.count(NOTE[0])) == ("ok", 1)
 
 
+@pytest.mark.parametrize("angle", [90, 180, 267])
+def test_a_barcode_on_a_turned_page(read_one, angle):
+    found = read_one(saved(tilted(letter_with(BESIDE_A_LETTER["a QR code"]()), angle)))
+    assert (found.status, found.text.count(NOTE[0]), found.text.count("pump")) == ("ok", 1, 5)
+
+
+def test_a_box_turns_with_its_picture():
+    image, box = Image.new("L", (50, 30)), (4, 7, 15, 12)
+    image.paste(255, box)
+    for angle in range(-270, 360, 90):
+        assert turned_box(box, image.size, angle) == image.rotate(angle, expand=True).getbbox()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_direction_and_slant_are_told_from_the_ink(seed):
+    chance = np.random.default_rng(seed)
+    slant, (ink, paper) = chance.uniform(-5, 5), chance.permutation([30, 220]).tolist()
+    found = measure_print(
+        tilted(picture(LINES * 2, (760, 420), ink, paper), 90 * seed - slant, paper)
+    )
+    assert (found.is_sideways, found.slant) == (seed % 2, pytest.approx(slant, abs=1))
+
+
+def test_small_print_under_large_is_read(read_one):
+    page = picture(["The pump is checked every spring and"] * 6, (760, 520))
+    page.paste(picture(LINES).reduce(2), (20, 390))
+    assert measure_print(page).least_height <= 16
+    assert "treated for asthma" in read_one(saved(page)).text
+
+
 def test_rules_and_grain_call_for_no_search():
     page = np.asarray(tilted(letter_with(Image.new("L", (4, 4))), 0.4)) * 0.9
     page = Image.fromarray(np.random.default_rng(3).normal(page, 5).clip(0, 255).astype(np.uint8))
@@ -227,12 +259,41 @@ def test_a_language_that_is_not_installed():
     assert "xyz" in found.end.detail
 
 
-def test_tesseract_gets_one_thread_and_the_chosen_languages(monkeypatch, tmp_path):
+@pytest.fixture
+def calls(monkeypatch, tmp_path):
+    """A file with a line for each start of Tesseract: its threads, process and arguments."""
     calls, wrapper = tmp_path / "calls", tmp_path / "tesseract"
     real = shutil.which("tesseract")
-    wrapper.write_text(f'#!/bin/sh\necho "$OMP_THREAD_LIMIT $*" >> {calls}\nexec {real} "$@"\n')
+    wrapper.write_text(f'#!/bin/sh\necho "$OMP_THREAD_LIMIT $$ $*" >> {calls}\nexec {real} "$@"\n')
     wrapper.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    return calls
+
+
+def readers(calls):
+    return [int(line.split()[1]) for line in calls.read_text().splitlines() if " -l " in line]
+
+
+def test_one_tesseract_reads_pages_any_way_up_and_ends_with_the_parser(calls):
+    with Extractor(Settings()) as extractor:
+        for angle in 0, 90, 180, 270, 93:
+            found = read_with(extractor, saved(tilted(picture(LINES * 2, (760, 420)), angle)))[""]
+            assert (found.status, found.text.splitlines()) == ("ok", list(LINES * 2))
+    (process,) = readers(calls)
+    with pytest.raises(ProcessLookupError):
+        os.kill(process, 0)
+
+
+def test_a_tesseract_that_dies_is_replaced(calls):
+    with Extractor(Settings()) as extractor:
+        read_with(extractor, saved(picture()))
+        os.kill(readers(calls)[0], signal.SIGKILL)
+        first, second = (read_with(extractor, saved(picture(ink=ink)))[""] for ink in (10, 20))
+    assert first.text == second.text or first.end.retryable  # if it was still dying
+    assert (second.status, second.text.splitlines()) == ("ok", list(LINES))
+
+
+def test_tesseract_gets_one_thread_and_the_chosen_languages(monkeypatch, calls):
     monkeypatch.setenv("OMP_THREAD_LIMIT", "8")
     assert "Paula Bild" in read_under(saved(picture()), ocr={"languages": "eng"}).text
     last = calls.read_text().splitlines()[-1]

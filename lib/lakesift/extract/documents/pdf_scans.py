@@ -130,7 +130,11 @@ def _recognise(
         document.check_pixels(across, down)
     if not all(map(_decodes, contents.images)):
         document.incomplete(ReadError("corrupt", "A picture in the PDF is damaged."))
-    bitmap = page.render(scale, grayscale=True, draw_annots=annotations, may_draw_forms=annotations)
+    scale *= 1 - 1e-5  # sides are rounded up, and one pixel more would blur all the others
+    sides = sorted([math.ceil(width * scale), math.ceil(height * scale)])
+    is_one_to_one = [sorted(pixels) for _, *pixels in contents.pictures] == [sides]
+    extras = {"draw_annots": annotations, "may_draw_forms": annotations}
+    bitmap = page.render(scale, grayscale=True, no_smoothimage=is_one_to_one, **extras)
     with closing(bitmap):
         place = bitmap.get_posconv(page).to_bitmap
         corners = (zip(place(*box[:2]), place(*box[2:]), strict=True) for box in contents.known)

@@ -47,8 +47,11 @@ def goes_by_script(document: Document) -> bool:
     return not document.settings.ocr.languages and len(installed_languages()) > _MOST_AT_ONCE
 
 
-def of_script(script: str, installed: Sequence[str]) -> list[str]:
+def of_script(document: Document, script: str) -> Sequence[str]:
     """With English, in which addresses and numbers are written everywhere."""
+    installed = languages_for(document)
+    if not goes_by_script(document):
+        return installed
     own = [name for name in _BY_SCRIPT.get(script, "").split() if name in installed][:4]
     chosen = dict.fromkeys(name for name in (*own, "eng") if name in installed)
     return list(chosen or installed[:_MOST_AT_ONCE])

@@ -101,6 +101,9 @@ def _evenly_lit(grey: Image.Image) -> Image.Image:
         return grey
     step = max(8, max(grey.size) // 150)
     paper = grey.reduce(step).filter(ImageFilter.MaxFilter(3)).filter(ImageFilter.BoxBlur(1))
+    dimmest, brightest = np.asarray(paper.getextrema())
+    if dimmest > max(160, 0.85 * brightest):
+        return grey
     light = np.maximum(np.asarray(paper.resize(grey.size, Image.Resampling.BILINEAR)), 64)
     levelled = np.asarray(grey, np.uint16) * 240 // light
     return Image.fromarray(np.minimum(levelled, 255).astype(np.uint8))

@@ -45,6 +45,15 @@ def area(boxes: Iterable[Box]) -> int:
     return sum((right - left) * (bottom - top) for left, top, right, bottom in boxes)
 
 
+def turned_box(box: Box, size: tuple[int, int], degrees: int) -> Box:
+    """Where it lies once a picture of this size is turned anticlockwise by right angles."""
+    (left, top, right, bottom), (width, height) = box, size
+    for _ in range(degrees // 90 % 4):
+        left, top, right, bottom = top, width - right, bottom, width - left
+        width, height = height, width
+    return left, top, right, bottom
+
+
 def _edges(shades: np.ndarray, axis: int, counted: np.ndarray) -> np.ndarray:
     """How many each cell has."""
     steps = np.diff(shades, axis=axis, prepend=shades.take([0], axis))

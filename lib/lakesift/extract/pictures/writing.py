@@ -15,8 +15,11 @@ import numpy as np
 from PIL import Image
 
 from lakesift.extract.document import Document
-from lakesift.extract.pictures.patches import Box, area, set_aside
-from lakesift.extract.pictures.tesseract import BLOCK, PAGE, Recognised, run_tesseract, script_of
+from lakesift.extract.pictures.languages import of_script
+from lakesift.extract.pictures.page import read_page
+from lakesift.extract.pictures.patches import Box, area, set_aside, turned_box
+from lakesift.extract.pictures.recognised import Recognised, weighed
+from lakesift.extract.pictures.tesseract import BLOCK, PAGE, read_words, script_of
 from lakesift.extract.pictures.text_lines import (
     TextLine,
     cut_out,
@@ -45,23 +48,33 @@ class Writing(NamedTuple):
 
 
 def read_writing(document: Document, grey: Image.Image) -> Writing:
-    script = script_of(document, grey)
-    page = run_tesseract(document, grey, PAGE, script)
+    languages = _languages(document, grey)
+    grey, turn, page = read_page(document, grey, languages)
     if page.is_good and page.slant < _LEVEL:  # at a slant, it breaks lines apart
         rest, patches = set_aside(grey, page.ordinary_words)
         if area(patches) < _MOST_PATCHED * grey.width * grey.height:
             missed = _missed(page, lines_in_patches(rest, patches))
             letters = sum(map(len, page.lines)) + _letters(missed)
-            return _completed(document, grey, page.lines, missed, letters)._replace(patches=patches)
-    return _read_by_lines(document, grey, page, script)
+            writing = _completed(document, grey, page.lines, missed, letters)
+            if turn % 90:  # its patches are no boxes in the picture as it came
+                return writing
+            patches = [turned_box(patch, grey.size, -int(turn)) for patch in patches]
+            return writing._replace(patches=patches)
+    return _read_by_lines(document, grey, page, languages)
 
 
 def has_writing_outside(grey: Image.Image, words: Sequence[Box]) -> bool:
     return bool(_letters(lines_in_patches(*set_aside(grey, words))))
 
 
-def _read_by_lines(document: Document, grey: Image.Image, page: Recognised, script: str) -> Writing:
-    """For a picture that is no plain page: tilted, upside down, a photo."""
+def _languages(document: Document, grey: Image.Image) -> Sequence[str]:
+    return of_script(document, script_of(document, grey))
+
+
+def _read_by_lines(
+    document: Document, grey: Image.Image, page: Recognised, languages: Sequence[str]
+) -> Writing:
+    """For a picture that is no plain page: tilted, a photo."""
     lines = find_lines(grey)
     document.progress()
     if not lines:
@@ -71,11 +84,12 @@ def _read_by_lines(document: Document, grey: Image.Image, page: Recognised, scri
             # Tesseract reads lines that run downwards by itself, so sideways ones run upwards.
             angle = main_angle(lines)
             grey, lines = turned_by(angle - math.pi * (angle > _SIDEWAYS), grey, lines)
-            script = script_of(document, grey)
-            page = run_tesseract(document, grey, PAGE, script)
+            languages = _languages(document, grey)
+            page = weighed(read_words(document, grey, PAGE, languages))
         if not page.is_good:
             turned = turned_by(math.pi, grey, lines)
-            if (other := run_tesseract(document, turned[0], PAGE, script)).sure > page.sure:
+            other = weighed(read_words(document, turned[0], PAGE, languages))
+            if other.sure > page.sure:
                 page, (grey, lines) = other, turned
     elif not _are_level(lines):
         return _completed(document, grey, [], lines, _letters(lines), fewest=0)
@@ -167,9 +181,9 @@ def _sheet(rows: list[list[Image.Image]]) -> tuple[Image.Image, list[np.ndarray]
 
 
 def _read_either_way_up(document: Document, sheet: Image.Image) -> tuple[Recognised, bool]:
-    script = script_of(document, sheet)
-    upright = run_tesseract(document, sheet, BLOCK, script)
+    languages = _languages(document, sheet)
+    upright = weighed(read_words(document, sheet, BLOCK, languages))
     if upright.is_good:
         return upright, False
-    turned = run_tesseract(document, sheet.rotate(180), BLOCK, script)
+    turned = weighed(read_words(document, sheet.rotate(180), BLOCK, languages))
     return (turned, True) if turned.sure > upright.sure else (upright, False)

@@ -6,6 +6,7 @@ that has started, and removes the scratch folder. It imports next to nothing, to
 """
 
 import contextlib
+import ctypes
 import fcntl
 import glob
 import os
@@ -20,6 +21,7 @@ from lakesift.extract.sandbox.memory import memory_gauge
 
 OUT_OF_MEMORY = 3  # exit code
 _PREFIX = "lakesift-parser-"
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 def main(connection: int, memory_bytes: int) -> None:
@@ -28,6 +30,8 @@ def main(connection: int, memory_bytes: int) -> None:
     scratch = tempfile.mkdtemp(prefix=_PREFIX)
     with contextlib.suppress(OSError):
         fcntl.flock(os.open(scratch, os.O_RDONLY), fcntl.LOCK_EX)  # held for life
+    if sys.platform == "linux":  # in a container, nobody else may reap the parser's Tesseracts
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     parser = os.fork()
     if parser == 0:
         try:
@@ -53,6 +57,9 @@ def main(connection: int, memory_bytes: int) -> None:
             with contextlib.suppress(OSError):
                 kill(parser, signal.SIGKILL)
         os.waitpid(parser, 0)
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.waitpid(-parser, 0)
         shutil.rmtree(scratch, ignore_errors=True)
 
 
