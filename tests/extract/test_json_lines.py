@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -23,6 +24,7 @@ STRINGS = [
     *("Patient", "Bundle", "http://example.org/race", "<b>ill</b>", "text/plain", "aGVsbG8="),
     *('\\"', "\\\\", '\\\\\\"', "a\\nb", "\\u00e9\\ud83d\\ude00", "Zoë 😀", "a\tb", "null", "e"),
     *('{\\"a\\": 1}', '\\u007b\\"b\\": 2}', '[{\\"c\\": null}]', "{}", "{oops", "eyJhIjoxfQ=="),
+    *('{\\"name\\":\\"age\\",\\"value\\":[7]}\\n', '{\\"a\\":1},{\\"b\\":2}'),
 ]
 BARE = ["null", "null", "true", "false", "0", "-0", "1.0", "1e5", "-2.50E-3", "9" * 20, "NaN"]
 VALUES = [f'"{text}"' for text in STRINGS] + BARE
@@ -38,6 +40,15 @@ WRAPPERS = [
 ]
 OTHER_LINES = ["", " ", "null", "7", "Starting up", '{"a": 1', '{"a": 1}}', '{"a" 1}', '{1: "a"}']
 OTHER_LINES += ['{"a": "b""c"}', '{"a": "b"c}', '["a": 1]', '{"columns": ["x", "y"]}', "[1, 2]"]
+OTHER_LINES += [',"a": 1}', '{"a": 1, "b": 2, "c": 3', '{"a": 1, "b": 2} {"c": 3, "a": 4}']
+TELLING_FIELDS = [
+    [""],
+    ['"resourceType":"Patient"'],
+    ['"payload":{"resourceType":"Patient","id":"p"}'],
+    ['"meta":["x"]', '"rows":[[1]]'],
+    ['"name":"diagnosis"', '"value":"asthma"'],
+    ['"a.b":1', '"a":{"b":2}'],
+]
 BROKEN_VALUES = ["01", "nope", "1.", "+1", '"\\x"', '"open', '"\\ud800"', '1"a"', "1 :"]
 
 
@@ -53,6 +64,16 @@ def pattern(rng, depth=0):
         return f"[{', '.join(items)}]"
     colon = rng.choice([":", ": ", " : "])
     return "{" + ",".join(f'"{rng.choice(KEYS)}"{colon}{item}' for item in items) + "}"
+
+
+def random_fields(rng):
+    """Objects that each have some of a few fields."""
+    fields = [f'"{rng.choice(KEYS)}":{pattern(rng, 2)}' for _ in range(8)]
+    fields = [re.sub("~", lambda _: rng.choice(VALUES), field) for field in fields]
+    telling = rng.choice(TELLING_FIELDS) if rng.random() < 0.5 else []
+    lines = [",".join(rng.sample(fields + telling, rng.randint(1, 4))) for _ in range(150)]
+    lines.insert(120, ",".join(telling))
+    return '{"a": 1}\n' + "".join(f"{{{line}}}\n" for line in lines)
 
 
 def random_lines(rng):
@@ -93,14 +114,16 @@ def read_both_ways(monkeypatch):
     return read
 
 
-@pytest.mark.parametrize("small_blocks", [False, True])
-def test_random_lines_give_the_same_blocks(read_both_ways, monkeypatch, small_blocks):
+@pytest.mark.parametrize(
+    ("write", "small_blocks"), [(random_lines, False), (random_lines, True), (random_fields, False)]
+)
+def test_random_lines_give_the_same_blocks(read_both_ways, monkeypatch, write, small_blocks):
     if small_blocks:
         monkeypatch.setattr("lakesift.extract.lines.BLOCK_CHARS", 4000)
         monkeypatch.setattr(nested, "BLOCK_CHARS", 2500)
         monkeypatch.setattr(nested, "BLOCK_CELLS", 900)
         monkeypatch.setattr(nested, "_MOST_TURNS", 3)
-    shares = [read_both_ways(random_lines(random.Random(seed))) for seed in range(40)]
+    shares = [read_both_ways(write(random.Random(seed))) for seed in range(30)]
     assert sum(shares) / len(shares) > 0.1
 
 

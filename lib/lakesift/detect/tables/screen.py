@@ -40,8 +40,15 @@ class _Table:
     people_in_header: int = 0  # as in a rota
 
     def goes_on_in(self, block: TableBlock) -> bool:
-        """The tables of a web page or a letter all have the same section."""
-        return block.line_start == self.next_line or (block.names == self.names and any(self.names))
+        """The tables of a web page or a letter all have the same section.
+
+        The columns of records stand as they first occur, so their order can change after a break.
+        """
+        if block.line_start == self.next_line:
+            return True
+        is_by_name = all(self.names) and len(set(self.names)) == len(self.names)
+        order = sorted if is_by_name else list
+        return order(block.names) == order(self.names) and any(self.names)
 
     @property
     def lists_people(self) -> bool:

@@ -7,9 +7,9 @@ from typing import Any
 
 from lakesift.extract.data.held_rows import LineCells
 from lakesift.extract.data.line_cells import line_cells
+from lakesift.extract.data.line_values import Lines
 from lakesift.extract.data.nested import DECODER, Records, dotted
 from lakesift.extract.data.shapes import is_flat_list
-from lakesift.extract.data.skeletons import Lines
 from lakesift.extract.data.tracing import Tracer
 from lakesift.extract.document import Document
 from lakesift.extract.embedded import without_long_files
@@ -62,7 +62,7 @@ class _LineReader:
     def read(self, text: str) -> None:
         *first, text = text.split("\n", 2)
         self._one_by_one(first)  # they may declare the columns of the others
-        lines = Lines(text)
+        lines = Lines(text.encode())
         records, done = self.records, 0
         if cells := self._cells(lines):
             for start, stop, section in cells.runs:

@@ -16,22 +16,22 @@ from typing import Any
 
 import numpy as np
 
-from lakesift.extract.data.declared import DeclaredColumns, columns_for_rows
+from lakesift.extract.data.declared import DeclaredColumns, columns_for_rows, declared_columns
+from lakesift.extract.data.line_values import WRAPPER_KEY
 from lakesift.extract.data.nested import DECODER, MOST_COLUMNS, Records, leaves
 from lakesift.extract.data.pairs import Pair, names_and_values
 from lakesift.extract.data.shapes import is_sentence
-from lakesift.extract.data.skeletons import MARK, Given
+from lakesift.extract.data.skeletons import FEWEST_ALIKE, MARK, NEXT_FIELD, Given, Shape
 from lakesift.extract.document import Document
 from lakesift.extract.lines import BLOCK_CHARS
 from lakesift.extract.standards.fhir import READ_KEYS, is_attachment
 
-_FEWEST_ALIKE = 8  # tracing a shape costs nearly as much as flattening this many lines
 _ENTRY_BYTES = 500
 
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """A slot is the place of a value in its line, counted from 0."""
+    """A slot is the place of a value in its unit, counted from 0."""
 
     section: str | None
     columns: np.ndarray  # for each text of the row; those of one cell are neighbours
@@ -45,6 +45,13 @@ class _StandIn(str):
     slot: int
 
 
+class _Wrapper(str):
+    """Stands in for a string with an object in it."""
+
+    __slots__ = ("inner",)
+    inner: Any
+
+
 class Tracer:
     """For lines under one declaration of columns, or under none."""
 
@@ -53,29 +60,29 @@ class Tracer:
         self.columns: dict[tuple[str | None, str], int] = {}  # numbers, by section and name
         self.constants: list[str] = []
         self._document = document
-        self._traces: dict[tuple[str, Given], Trace | None] = {}
-        self._met: Counter[tuple[str, Given]] = Counter()
+        self._traces: dict[Shape, Trace | None] = {}
+        self._met: Counter[Shape] = Counter()
         self._size = 0
 
     @property
     def is_full(self) -> bool:
         return self._size > 4 * BLOCK_CHARS
 
-    def trace(self, skeleton: str, given: Given, lines: int) -> Trace | None:
-        """None if few such lines have come, or if one is more than a row or has other effects."""
-        key = skeleton, given
-        if key not in self._traces:
-            if key not in self._met:
-                self._size += len(skeleton) + sum(len(text) for _, text in given) + _ENTRY_BYTES
-            self._met[key] += lines
-            if self._met[key] >= _FEWEST_ALIKE:
-                self._traces[key] = None
+    def trace(self, shape: Shape, units: int) -> Trace | None:
+        """None if few such units have come, or if one does more than fill cells of one row."""
+        if shape not in self._traces:
+            if shape not in self._met:
+                self._size += _ENTRY_BYTES + len(shape[0]) + sum(len(text) for _, text in shape[1])
+            self._met[shape] += units
+            if self._met[shape] >= FEWEST_ALIKE:
+                self._traces[shape] = None
                 with contextlib.suppress(ValueError, RecursionError):
-                    self._traces[key] = self._trace(skeleton, given)
-        return self._traces.get(key)
+                    self._traces[shape] = self._trace(*shape)
+        return self._traces.get(shape)
 
     def _trace(self, skeleton: str, given: Given) -> Trace:
-        value, objects = _parsed(skeleton, dict(given))
+        text = skeleton.replace(NEXT_FIELD, "{") + ("" if skeleton.endswith("\n") else "}")
+        value, objects = _parsed(text, dict(given))
         if not isinstance(value, tuple | list) or any(map(is_attachment, map(dict, objects))):
             raise ValueError
         watched = _WatchedRecords(self._document, copy.copy(self.declared))
@@ -83,6 +90,8 @@ class Tracer:
         ((section, cells),) = watched.rows
         if watched.declared != self.declared or len(cells) > MOST_COLUMNS:
             raise ValueError
+        if text != skeleton and (len(value) != 1 or section or declared_columns(dict(value))):
+            raise ValueError  # no field, or one that would bear on the others
         read = READ_KEYS if section else ("resourceType",)
         for pairs in objects:
             watched.steering += (item for key, item in pairs if key.removeprefix("_") in read)
@@ -91,12 +100,15 @@ class Tracer:
         for name, texts in cells.items():
             columns += [self.columns.setdefault((section, name), len(self.columns))] * len(texts)
             sources += map(self._source, texts)
-        steering = _slots(leaves(watched.steering)), _slots(watched.steering_if_falsy)
-        return Trace(section, np.array(columns, int), np.array(sources, int), *steering)
+        if_falsy = [
+            value.slot for value in watched.steering_if_falsy if isinstance(value, _StandIn)
+        ]
+        found = columns, sources, _slots(leaves(watched.steering)), if_falsy
+        return Trace(section, *(np.array(numbers, int) for numbers in found))
 
     def _source(self, text: str) -> int:
-        if isinstance(text, _StandIn):
-            return text.slot
+        if slots := _slots([text]):
+            return slots[0]
         self.constants.append(text)
         return -len(self.constants)
 
@@ -119,6 +131,8 @@ class _WatchedRecords(Records):
             raise ValueError
 
     def _flatten(self, value: Any, name: str, cells: dict[str, list[str]], depth: int = 0) -> None:
+        if isinstance(value, _Wrapper):
+            value, depth = value.inner, depth + 1
         if isinstance(value, tuple) and columns_for_rows(dict(value)):
             raise ValueError
         names, values = names_and_values(value)
@@ -132,7 +146,11 @@ def _parsed(skeleton: str, given: dict[int, str]) -> tuple[Any, list[tuple[Pair,
     objects: list[tuple[Pair, ...]] = []
     slots: Iterator[int] = count()
 
-    def as_object(pairs: list[Pair]) -> tuple[Pair, ...]:
+    def as_object(pairs: list[Pair]) -> Any:
+        if len(pairs) == 1 and pairs[0][0] == WRAPPER_KEY:
+            wrapper = _Wrapper("{")
+            wrapper.inner = pairs[0][1]
+            return wrapper
         objects.append(tuple(pairs))
         return objects[-1]
 
@@ -147,5 +165,11 @@ def _parsed(skeleton: str, given: dict[int, str]) -> tuple[Any, list[tuple[Pair,
     return json.loads(text, object_pairs_hook=as_object, parse_int=as_value, strict=False), objects
 
 
-def _slots(values: Iterable[Any]) -> np.ndarray:
-    return np.array([value.slot for value in values if isinstance(value, _StandIn)], int)
+def _slots(texts: Iterable[str]) -> list[int]:
+    slots = []
+    for text in texts:
+        if isinstance(text, _Wrapper):
+            raise ValueError  # its own text is needed, which has no slot
+        if isinstance(text, _StandIn):
+            slots.append(text.slot)
+    return slots
