@@ -252,6 +252,15 @@ def test_later_blocks_belong_to_their_table_and_other_tables_do_not():
     assert tables.feed(block({"religion": ["Sikh"], "n": ["12"]}, line_start=20)).hits == []
 
 
+def test_a_table_goes_on_after_a_break_with_its_columns_in_another_order():
+    tables = screen()
+    tables.feed(block({"name": PEOPLE, "religion": "Sikh;Catholic;Muslim"}))
+    judged = tables.shown_to_model(None)
+    later = tables.feed(block({"religion": ["Sikh"], "name": ["Zofia Brandl"]}, line_start=9))
+    assert [hit.kind for hit in later.hits] == ["denomination", "person"]
+    assert tables.shown_to_model(None) is judged
+
+
 def test_a_header_that_is_personal_data_is_a_hit_and_is_not_kept():
     columns = {"Ida Roth": ["t.wexler@nordtal.de"], "p.anand@nordtal.de": ["x"]}
     hits = screen().feed(block(columns)).hits

@@ -134,6 +134,19 @@ def test_standards_give_the_same_blocks(read_both_ways, name):
     read_both_ways("\n".join(lines * 12))
 
 
+@pytest.mark.parametrize("line", ["", "{}", "[]", '{"a":null}', "no JSON", "\\", '"', "{,,,}"])
+def test_lines_without_cells_give_the_same_blocks(read_both_ways, line):
+    read_both_ways('{"a": 1}\n{"a": 2}\n' + f"{line}\n" * 20)
+
+
+def test_an_object_in_a_string_is_read_at_once(read_both_ways):
+    records = ({"log": json.dumps({"user": f"u{number}"}) + "\n"} for number in range(100))
+    text = "".join(json.dumps(record) + "\n" for record in records)
+    (block,) = blocks_of_text(text)
+    assert (block.names, block.columns[0][99].as_py()) == (("log.user",), "u99")
+    assert read_both_ways(text) > 0.9
+
+
 def test_values_keep_their_spelling_and_empty_ones_make_no_new_shape(read_both_ways):
     rng = random.Random(0)
     rows = [[rng.choice([*BARE, '""', '"2024-01-02"']) for _ in range(9)] for _ in range(200)]

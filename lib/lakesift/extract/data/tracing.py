@@ -81,6 +81,8 @@ class Tracer:
         return self._traces.get(shape)
 
     def _trace(self, skeleton: str, given: Given) -> Trace:
+        if self.declared and self.declared.owner:
+            raise ValueError  # its cells are in each row, so a block's could be of any size
         text = skeleton.replace(NEXT_FIELD, "{") + ("" if skeleton.endswith("\n") else "}")
         value, objects = _parsed(text, dict(given))
         if not isinstance(value, tuple | list) or any(map(is_attachment, map(dict, objects))):
