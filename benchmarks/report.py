@@ -36,7 +36,7 @@ from lakesift.results.tables.reviews import (
 )
 from lakesift.results.tables.runs import RunSummary, record_run
 from lakesift.results.tables.schema import DOCUMENTS
-from lakesift.results.totals.counting import Question, add_up
+from lakesift.results.totals.counting import CountTerms, add_up
 from lakesift.results.totals.shards import Each, in_this_process
 from lakesift.settings import Settings
 from lakesift.settings.running import S3
@@ -217,7 +217,7 @@ def time_totals(results: Results, repeats: int, released: Path | None) -> None:
     def count(each: Each) -> None:
         parts = parts_of(results, results.table("documents"))
         with work_folder(results) as work:
-            asked = (Reviews(results), Question(["s3://lake"]), ["run-2"], work, each)
+            asked = (Reviews(results), CountTerms(["s3://lake"]), ["run-2"], work, each)
             add_up(parts, *asked)[1].save(results)
 
     with spark_session(Settings()) as spark:

@@ -21,7 +21,7 @@ from lakesift.report.gather import make_report
 from lakesift.results.current import current_rows
 from lakesift.results.folder import DataFile
 from lakesift.results.in_force import dataset_of, tier_rank
-from lakesift.results.parts import Part, parts_of, whole_table
+from lakesift.results.parts import DocumentsPart, parts_of, whole_table
 from lakesift.results.tables.reviews import KEY_COLUMNS, ColumnDecision, Review, append_reviews
 from lakesift.results.tables.runs import read_runs
 from lakesift.results.tables.schema import DOCUMENTS
@@ -188,7 +188,7 @@ def test_totals_over_any_division_are_those_of_the_whole(nested, tmp_path, seed)
         whole.write("documents", pa.Table.from_pylist(own, DOCUMENTS), "overwrite")
         size = strewn(divided, own, rng) / rng.randint(2, 12)
         parts = parts_of(divided, divided.table("documents"), size)
-        one = [rng.choice([whole_table(whole), Part(whole, None)])]
+        one = [rng.choice([whole_table(whole), DocumentsPart(whole, None)])]
         expected = vars(counted(whole, *asked, run_ids=[run], parts=one))
         found = vars(counted(divided, *asked, run_ids=[run], parts=parts))
         expected.pop("ledger").save(whole)

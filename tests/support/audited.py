@@ -12,7 +12,7 @@ from lakesift.results.parts import parts_of
 from lakesift.results.tables.reviews import Review, Reviews, append_reviews, review_count
 from lakesift.results.tables.runs import read_runs, record_run
 from lakesift.results.tables.schema import DOCUMENTS
-from lakesift.results.totals.counting import Question, add_up
+from lakesift.results.totals.counting import CountTerms, add_up
 from lakesift.results.totals.shards import in_this_process
 from lakesift.spark.work import work_folder
 from support.lakes import results_at
@@ -58,7 +58,7 @@ def counted(results, sources=("/",), *more, run_ids=("now",), parts=None):
     """A run's counts, the rows that it would store, and the ledger that it would save."""
     parts = parts or parts_of(results, results.table("documents"))
     with work_folder(results) as work:
-        asked = (Reviews(results), Question(sources, *more), run_ids, work, in_this_process)
+        asked = (Reviews(results), CountTerms(sources, *more), run_ids, work, in_this_process)
         totals, ledger = add_up(parts, *asked)
 
         def rows(names):

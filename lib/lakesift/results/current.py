@@ -12,7 +12,7 @@ from lakesift.results.batches import places_in, replaced, with_column
 from lakesift.results.folder import Results
 from lakesift.results.in_force import FAMILY_COLUMNS, InForce, Record, in_force
 from lakesift.results.last_count import LastCount
-from lakesift.results.parts import Part, whole_table
+from lakesift.results.parts import DocumentsPart, whole_table
 from lakesift.results.tables.reviews import Reviews, review_count
 from lakesift.storage.paths import VERSION_SUFFIX
 from lakesift.vocabulary import TIERS
@@ -27,7 +27,7 @@ def current_rows(
 ) -> Iterator[pa.RecordBatch]:
     """Streams these columns, `path`, `member`, `tier` and `status`, as `as_in_force` gives them.
 
-    `coded` is as for `Part.batches`.
+    `coded` is as for `DocumentsPart.batches`.
     """
     names = list(dict.fromkeys(["path", "member", "tier", "status", *columns, *REVIEWED_COLUMNS]))
     documents = results.table("documents")
@@ -102,7 +102,7 @@ class ReviewEffects:
         self._paths = pa.array({path for path, _ in self._of}, pa.string())
 
     @classmethod
-    def of(cls, whole: Part, reviews: Reviews) -> "ReviewEffects":
+    def of(cls, whole: DocumentsPart, reviews: Reviews) -> "ReviewEffects":
         """For a part that is the whole table."""
         rows = whole.rows_of(reviewed_paths(whole, reviews), FAMILY_COLUMNS)
         return cls(in_groups(rows), reviews)
@@ -144,7 +144,7 @@ class ReviewEffects:
         return {index: self._of[key] for index, key in places if key in self._of}
 
 
-def reviewed_paths(part: Part, reviews: Reviews) -> pa.Array:
+def reviewed_paths(part: DocumentsPart, reviews: Reviews) -> pa.Array:
     """The files with a row here that has a review, of itself or of a column of its dataset."""
     names = ["content_hash", "path", *(("dataset", "file_state") if reviews.of_columns else ())]
     datasets, found = pa.array(reviews.of_columns, pa.string()), []

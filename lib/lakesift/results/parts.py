@@ -23,7 +23,7 @@ _FEW_ROWS = 1 << 13
 _Reader = Callable[[Sequence[str], int], Iterator[pa.RecordBatch]]
 
 
-class Piece(NamedTuple):
+class RowGroups(NamedTuple):
     """Of a data file's row groups, every `step`th from `first` on."""
 
     name: str
@@ -33,11 +33,11 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Part:
+class DocumentsPart:
     """A file's rows may lie in several parts."""
 
     results: Results
-    pieces: Sequence[Piece] | None  # None for a whole table that only deltalake can read
+    pieces: Sequence[RowGroups] | None  # None for a whole table that only deltalake can read
 
     def batches(
         self, columns: Sequence[str], coded: Collection[str] = ()
@@ -88,13 +88,15 @@ class Part:
                 yield conformed(batch, schema)
 
 
-def parts_of(results: Results, documents: DeltaTable, size_bytes: float = PART_BYTES) -> list[Part]:
+def parts_of(
+    results: Results, documents: DeltaTable, size_bytes: float = PART_BYTES
+) -> list[DocumentsPart]:
     """At least one, each of about that size."""
     # Its owners may have given it deletion vectors, column mapping or partitions.
     if documents.protocol().min_reader_version > 1 or documents.metadata().partition_columns:
-        return [Part(results, None)]
+        return [DocumentsPart(results, None)]
     files = documents.get_add_actions()
-    groups: list[list[Piece]] = [[]]
+    groups: list[list[RowGroups]] = [[]]
     held = 0.0
     for name, size in zip(*(files[n].to_pylist() for n in ("path", "size_bytes")), strict=True):
         step = max(1, ceil(size / size_bytes))
@@ -102,12 +104,12 @@ def parts_of(results: Results, documents: DeltaTable, size_bytes: float = PART_B
             if held and held + size / step > size_bytes:
                 groups.append([])
                 held = 0
-            groups[-1].append(Piece(unquote(name), size, first, step))
+            groups[-1].append(RowGroups(unquote(name), size, first, step))
             held += size / step
-    return [Part(results, pieces) for pieces in groups]
+    return [DocumentsPart(results, pieces) for pieces in groups]
 
 
-def whole_table(results: Results, documents: DeltaTable | None = None) -> Part:
+def whole_table(results: Results, documents: DeltaTable | None = None) -> DocumentsPart:
     (whole,) = parts_of(results, documents or results.table("documents"), inf)
     return whole
 

@@ -19,7 +19,7 @@ from lakesift.results.tables.runs import (
     settings_json,
     unreported_run_ids,
 )
-from lakesift.results.totals.counting import Question
+from lakesift.results.totals.counting import CountTerms
 from lakesift.settings import Settings
 from lakesift.spark.failures import spark_errors
 from lakesift.spark.judging import Receipt, ScanTask, shared_bundle
@@ -260,7 +260,7 @@ class _Scan:
     def _count(self, totals: RunTotals) -> None:
         run, settings = self._run, self._run.settings
         counts = totals.count(
-            Question(run.sources, settings.formats.exempt_from_unread, settings.rules),
+            CountTerms(run.sources, settings.formats.exempt_from_unread, settings.rules),
             unreported_run_ids(read_runs(run.results), self._summary),
             is_retry=self._summary.started_at != self._started_at,
         )

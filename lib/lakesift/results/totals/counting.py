@@ -20,11 +20,11 @@ from lakesift.results.current import (
     reviewed_paths,
 )
 from lakesift.results.in_force import FAMILY_COLUMNS
-from lakesift.results.parts import Part
+from lakesift.results.parts import DocumentsPart
 from lakesift.results.run_counts import COUNTED, RunCounts, under
 from lakesift.results.tables.reviews import Reviews
 from lakesift.results.tables.schema import DOCUMENTS
-from lakesift.results.totals.novelty import Ledger, Novelty
+from lakesift.results.totals.novelty import Novelty, NoveltyLedger
 from lakesift.results.totals.shards import Each, Scattered, Scratch, Shards, hashed
 from lakesift.results.totals.teams import TeamRules
 from lakesift.settings.rules import Rule
@@ -34,7 +34,7 @@ _PARTS_PER_SHARD = 4
 
 
 @dataclass(frozen=True)
-class Question:
+class CountTerms:
     """All that totals depend on, other than the tables and the runs that count as new."""
 
     sources: Sequence[str]
@@ -63,17 +63,17 @@ class Totals:
 
 
 def add_up(
-    parts: Sequence[Part],
+    parts: Sequence[DocumentsPart],
     reviews: Reviews,
-    question: Question,
+    terms: CountTerms,
     run_ids: Sequence[str],
     scratch: Scratch,
     each: Each,
-) -> tuple[Totals, Ledger]:
+) -> tuple[Totals, NoveltyLedger]:
     """What is sensitive since one of `run_ids` counts as new, until the ledger is saved."""
     results, shards = parts[0].results, Shards(scratch, ceil(len(parts) / _PARTS_PER_SHARD))
-    novelty = Novelty(results, shards, Ledger.load(results), question.sources, run_ids)
-    steps, totals = _Steps(question, reviews, shards, novelty), Totals()
+    novelty = Novelty(results, shards, NoveltyLedger.load(results), terms.sources, run_ids)
+    steps, totals = _Steps(terms, reviews, shards, novelty), Totals()
     found = each(steps.find_reviewed, parts) if reviews.all else []
     totals.add(each(partial(steps.count_part, [*filter(None, found)]), parts))
     totals.add(each(steps.count_reviewed, [names for _, names in shards.filled(totals.set_aside)]))
@@ -83,16 +83,16 @@ def add_up(
 
 @dataclass(frozen=True)
 class _Steps:
-    question: Question
+    terms: CountTerms
     reviews: Reviews
     shards: Shards
     novelty: Novelty
 
-    def find_reviewed(self, part: Part) -> str | None:
+    def find_reviewed(self, part: DocumentsPart) -> str | None:
         paths = reviewed_paths(part, self.reviews)
         return self.shards.scratch.put("shards", pa.table({"path": paths})) if len(paths) else None
 
-    def count_part(self, reviewed: list[str], part: Part) -> Totals:
+    def count_part(self, reviewed: list[str], part: DocumentsPart) -> Totals:
         columns, no_effects = self._columns(), ReviewEffects([], self.reviews)
         if not reviewed:
             return self._count((rows, no_effects) for rows in part.batches(columns))
@@ -118,15 +118,15 @@ class _Steps:
         return list(dict.fromkeys(names))
 
     def _count(self, batches: Iterable[tuple[pa.RecordBatch, ReviewEffects]]) -> Totals:
-        question, rules = self.question, TeamRules(self.question.rules)
+        terms, rules = self.terms, TeamRules(self.terms.rules)
         counts, corrections, teams, sightings = RunCounts(), [], [], []
         for batch, effects in batches:
             rows, outdated = effects.stored(batch)
             if outdated:
                 corrections.append(pa.table(rows.select(CORRECTIONS.names).take(outdated)))
             sightings += self.novelty.sightings(as_in_force(rows))
-            rows = rows.filter(under(rows["path"], question.sources))
-            counts.add(RunCounts.of(rows, question.exempt_formats))
+            rows = rows.filter(under(rows["path"], terms.sources))
+            counts.add(RunCounts.of(rows, terms.exempt_formats))
             teams.append(rules.changes(rows))
         stored = self._put("reviews", corrections), self._put("teams", teams)
         return Totals(counts, *stored, self.novelty.scatter(sightings))

@@ -31,14 +31,14 @@ _ONLY_MEMBERS = r"^(zip|7z|tar|gz|bz2|xz|zst|lz4|snappy|mbox)(\.|$)"
 
 
 @dataclass(frozen=True)
-class Ledger:
+class NoveltyLedger:
     """The file of each shard that has keys. Only those that the saved index names count."""
 
     contents: list[str | None] = field(default_factory=list)
     tables: list[str | None] = field(default_factory=list)
 
     @classmethod
-    def load(cls, results: Results) -> "Ledger":
+    def load(cls, results: Results) -> "NoveltyLedger":
         data = results.store.read(results.path(*_FOLDER, _INDEX))
         return cls(**json.loads(data)) if data else cls()
 
@@ -62,7 +62,7 @@ class Novelty:
 
     results: Results
     shards: Shards
-    earlier: Ledger
+    earlier: NoveltyLedger
     sources: Sequence[str]
     run_ids: Sequence[str]
 
@@ -112,12 +112,14 @@ class Novelty:
         table = pa.concat_tables(sightings).combine_chunks()
         return self.shards.scatter(table, table["content"].to_numpy())
 
-    def count(self, sightings: Scattered, each: Each) -> tuple[int, Ledger]:
+    def count(self, sightings: Scattered, each: Each) -> tuple[int, NoveltyLedger]:
         """How many documents and datasets are new in `run_ids`, and the ledger to be saved."""
         contents = each(self._of_contents, self.shards.filled(sightings))
         tables = each(self._of_tables, self.shards.filled(s for c in contents for s in c.of_tables))
         by_shard = ({own.shard: own.file for own in kind} for kind in (contents, tables))
-        ledger = Ledger(*([files.get(n) for n in range(self.shards.count)] for files in by_shard))
+        ledger = NoveltyLedger(
+            *([files.get(n) for n in range(self.shards.count)] for files in by_shard)
+        )
         return sum(own.new for own in (*contents, *tables)), ledger
 
     def _of_contents(self, shard: tuple[int, list[str]]) -> _Settled:

@@ -11,7 +11,7 @@ from lakesift.results.run_counts import under
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.settings import Settings
 from lakesift.spark.planning.listing import Listing
-from lakesift.spark.planning.needs import ABOUT_THE_READ, ABOUT_THE_TABLE, Dialect, due_columns
+from lakesift.spark.planning.needs import ABOUT_THE_READ, ABOUT_THE_TABLE, Expressions, due_columns
 from lakesift.spark.planning.packing import ScanPlan
 from lakesift.spark.planning.planner import Planner
 from lakesift.spark.planning.schedule import VANISHED, WANTED, with_wanted_version
@@ -24,7 +24,7 @@ _MOST_BYTES = 128 << 20
 _MOST_TABLES = 64  # their metadata is read one after the other
 _ROWS_AT_ONCE = 10_000
 
-_ARROW = Dialect(
+_ARROW = Expressions(
     column=pc.field,
     literal=pc.scalar,
     coalesce=pc.coalesce,

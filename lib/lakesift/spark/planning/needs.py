@@ -12,7 +12,7 @@ ABOUT_THE_READ = ("row_type", "version", "status", "retryable", "model_version",
 ABOUT_THE_TABLE = ("dataset", "file_state", "table_view")
 
 
-class Dialect(NamedTuple):
+class Expressions(NamedTuple):
     """What Spark's and Arrow's expressions spell differently."""
 
     column: Callable[[str], Any]
@@ -26,25 +26,27 @@ class Dialect(NamedTuple):
         return self.column(f"earlier_{name}")
 
 
-def row_reasons(dialect: Dialect, run: RunSettings) -> dict[Need, Any]:
+def row_reasons(expressions: Expressions, run: RunSettings) -> dict[Need, Any]:
     """When a row makes its file due, whatever the listing says. Null counts as true."""
-    reasons = rereading_reasons(dialect.was, dialect.column(WANTED))
+    reasons = rereading_reasons(expressions.was, expressions.column(WANTED))
     if run.full:  # a retry of a full run need not repeat what its earlier attempts finished
-        reasons[Need.OUTDATED] |= dialect.differ(dialect.was("run_id"), dialect.literal(run.id))
+        reasons[Need.OUTDATED] |= expressions.differ(
+            expressions.was("run_id"), expressions.literal(run.id)
+        )
     return reasons
 
 
-def due_columns(dialect: Dialect, run: RunSettings) -> dict[str, Any]:
+def due_columns(expressions: Expressions, run: RunSettings) -> dict[str, Any]:
     """Of the listing's outer join with the rows. `need` is null if a file is as its row has it."""
-    column, literal, coalesce, is_null, differ, choose = dialect
-    reasons = row_reasons(dialect, run)
-    reasons[Need.CHANGED] |= differ(column("version"), dialect.was("version"))
-    cases = {VANISHED: is_null(column("kind")), Need.NEW: is_null(dialect.was("row_type"))}
+    column, literal, coalesce, is_null, differ, choose = expressions
+    reasons = row_reasons(expressions, run)
+    reasons[Need.CHANGED] |= differ(column("version"), expressions.was("version"))
+    cases = {VANISHED: is_null(column("kind")), Need.NEW: is_null(expressions.was("row_type"))}
     need = literal(None)
     for reason, applies in reversed([*cases.items(), *reasons.items()]):  # the first that applies
         need = choose(coalesce(applies, literal(True)), literal(int(reason)), need)
     return {name: column(name) for name in (*ENTRIES.names, *ABOUT_THE_TABLE)} | {
-        "kind": coalesce(column("kind"), dialect.was("row_type")),
+        "kind": coalesce(column("kind"), expressions.was("row_type")),
         "need": need,
-        "has_verdict": ~is_null(dialect.was("tier")),
+        "has_verdict": ~is_null(expressions.was("tier")),
     }

@@ -19,7 +19,7 @@ from lakesift.spark.planning.listing import HIDING_KINDS, Listing
 from lakesift.spark.planning.needs import (
     ABOUT_THE_READ,
     ABOUT_THE_TABLE,
-    Dialect,
+    Expressions,
     due_columns,
     row_reasons,
 )
@@ -34,7 +34,7 @@ from lakesift.storage.scope import Scope
 
 _TABLES_PER_TASK = 16
 _FILES_PER_TASK = 50_000
-_SPARK = Dialect(
+_SPARK = Expressions(
     column=F.col,
     literal=F.lit,
     coalesce=F.coalesce,

@@ -11,7 +11,7 @@ from lakesift.results.lease import Lease
 from lakesift.results.parts import parts_of
 from lakesift.results.run_counts import RunCounts
 from lakesift.results.tables.reviews import Reviews
-from lakesift.results.totals.counting import Question, add_up
+from lakesift.results.totals.counting import CountTerms, add_up
 from lakesift.results.totals.shards import in_this_process
 from lakesift.spark.on_demand import SparkOnDemand
 from lakesift.spark.work import Work
@@ -28,9 +28,9 @@ class RunTotals:
         self._reviews, self._documents = Reviews(work.results), work.results.table("documents")
         self._last = LastCount.load(work.results, self._documents, len(self._reviews.all))
 
-    def count(self, question: Question, run_ids: Sequence[str], is_retry: bool) -> RunCounts:
+    def count(self, terms: CountTerms, run_ids: Sequence[str], is_retry: bool) -> RunCounts:
         """`is_retry` says that this is not the first attempt with the run's id."""
-        key = _digest(question)
+        key = _digest(terms)
         # After an attempt that broke off, what that one found is still new.
         if key in self._last.counts and len(run_ids) == 1 and not is_retry:
             return RunCounts(**{name: Counter(n) for name, n in self._last.counts[key].items()})
@@ -39,7 +39,7 @@ class RunTotals:
         if self._spark.is_started and self._documents.count() > DRIVER_ROWS:
             each = partial(on_workers, self._spark())
         parts = parts_of(results, self._documents)
-        totals, ledger = add_up(parts, self._reviews, question, run_ids, self._work, each)
+        totals, ledger = add_up(parts, self._reviews, terms, run_ids, self._work, each)
         for store, names in (
             (commit.assign_teams, totals.teams),
             (commit.copy_reviews, totals.corrections),
@@ -62,7 +62,7 @@ class RunTotals:
         self._last.save(self._work.results, len(self._reviews.all))
 
 
-def _digest(question: Question) -> str:
-    teams = [(rule.paths, rule.team) for rule in question.rules if rule.team]
-    asked = repr([sorted(question.sources), sorted(question.exempt_formats), teams])
+def _digest(terms: CountTerms) -> str:
+    teams = [(rule.paths, rule.team) for rule in terms.rules if rule.team]
+    asked = repr([sorted(terms.sources), sorted(terms.exempt_formats), teams])
     return hashlib.sha256(asked.encode()).hexdigest()
