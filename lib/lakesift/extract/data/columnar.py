@@ -137,7 +137,7 @@ def _flatten(document: Document, name: str, values: pa.Array) -> Iterator[Column
 
 
 def _without(values: pa.Array, mask: pa.Array) -> pa.Array:
-    return pc.if_else(mask, None, values) if mask.true_count else values
+    return pc.if_else(mask, None, values) if pc.any(mask).as_py() else values
 
 
 def _is_compact(values: pa.DictionaryArray) -> bool:
