@@ -113,3 +113,24 @@ def test_only_the_first_hop_of_each_mail_identifies():
     text = "".join(hop.format(n) + hop.format(n + 1) + "Subject: 7\n\n" for n in range(100, 250))
     assert shapes_of(text)
     assert [match.identifies for match in FINDER.find(text)] == [False, True] * 150
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if "\n" in case])
+def test_a_wrapped_value_is_found_though_each_of_its_lines_came_before(case, monkeypatch):
+    apart = {5 * at: line for at, line in enumerate(re.sub(r"\d", "0", case).split("\n"), 1)}
+    text = log(apart | {500: case}, 1500, stamp="")
+    assert shapes_of(text)
+    found = FINDER.find(text)
+    monkeypatch.setattr(page, "shapes_of", lambda _: None)
+    assert found == FINDER.find(text)
+
+
+def test_an_account_is_found_after_a_hash_in_its_place():
+    found = verdict(log({7: "login username=1a2b3c4d", 411: "login username=ab12cd34"}))
+    assert lines_of(found, "online-id") == [411]
+
+
+def test_a_hash_that_ends_where_an_address_began_is_no_address():
+    text = log({7: "pulled 3fa85f-84.14.22.108", 411: "pulled 3fa85f-ab.14.22.108"})
+    assert shapes_of(text)
+    assert not FINDER.find(text)

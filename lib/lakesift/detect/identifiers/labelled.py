@@ -29,6 +29,7 @@ _OPTIONS = re.compile(
     re.I,
 )
 _ACCOUNT = re.compile(r"@?(?:\w{1,20}\\)?([^\W\d][\w.-]{1,30}\w)(?![\w(\[@/:])")
+_MAY_BE_A_HASH = re.compile(rb"""[ \t*>\["'@]{0,40}[\w.\\-]{0,50}?\d[a-f][\da-f-]""")
 
 
 @cache
@@ -81,9 +82,14 @@ def _meanings_of_key(page: FoldedText, start: int, end: int) -> tuple[Meaning, .
 
 
 def _may_announce(page: FoldedText, start: int, end: int) -> bool:
-    """With other digits after it, too. Those do not make an account a person's."""
+    """With other digits after it, too. Those do not make an account a person's.
+
+    An account such as "ab12cd34" has the shape of any hash as long, so a hash tells nothing.
+    """
     return any(
-        _after_key(page, meaning, end) if kind in _ACCOUNT_KINDS else kind not in _NOT_BY_LABEL
+        _MAY_BE_A_HASH.match(page.plain, end) or _after_key(page, meaning, end)
+        if kind in _ACCOUNT_KINDS
+        else kind not in _NOT_BY_LABEL
         for meaning in _meanings_of_key(page, start, end)
         for kind in [meaning.field.kind]
     )

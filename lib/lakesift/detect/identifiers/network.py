@@ -39,6 +39,7 @@ def is_public_ip(address: bytes) -> bool:
         parts = address.split(b".")
         return (
             not _RESERVED.match(address)
+            and all(map(bytes.isdigit, parts))  # a line of the same shape may have a hash here
             and all(int(part) < 256 and (part == b"0" or part[:1] != b"0") for part in parts)
             and parts[3] != b"0"
             and address.decode() not in word_set("online", "well_known_ips")

@@ -25,7 +25,7 @@ class _Searched:
     def __init__(self, data: bytes, shapes: LineShapes | None, sieves: Sequence[Sieve]) -> None:
         self._data, self._shapes = data, shapes
         if shapes:
-            self._examples = SomeLines(data, shapes.bounds, shapes.firsts)
+            self._examples = SomeLines(data, shapes.bounds, shapes.examples)
         self._zeroed = (self._examples.data if shapes else data).translate(ZEROED)
         self._absent = {scanner for sieve in sieves for scanner in sieve.absent(self._zeroed)}
 
@@ -60,7 +60,8 @@ class _Searched:
         first, last = shapes.line_of(spans - (0, 1)).T
         if (first != last).any():
             return None
-        return np.column_stack([shapes.shape_of[first], spans]).tolist()
+        own = shapes.shape_of[first]
+        return np.column_stack([own, spans])[shapes.firsts[own] == first].tolist()
 
 
 class FoldedText:

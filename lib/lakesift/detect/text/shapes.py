@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lakesift.detect.text.arrays import Groups, code_points, joined, numbered, slices_of
 
@@ -13,6 +14,7 @@ _SHORTEST_TEXT = 1 << 14  # characters; in less, looking for repeats costs more 
 _FEWEST_DIGITS = 0.02  # as a share of the text; prose has fewer
 _MOST_NEW = 0.7  # the share of the text that may be the first of its shape
 _SHORTEST_HASH = 6
+_SEAM = 24  # bytes on either side of a line break that tell whether a pattern may run over it
 _ZERO, _HASH = ord("0"), 1  # normalised text has no control characters
 _BARRIER = b"\0\n"
 _SAMPLE = 1 << 13
@@ -24,6 +26,7 @@ class LineShapes:
 
     bounds: np.ndarray  # where each line starts, and the text's end
     firsts: np.ndarray  # the first line of each shape, in order
+    examples: np.ndarray  # those, and the lines around each sort of line break
     shape_of: np.ndarray  # for each line
     lines: Groups  # of each shape
     outlines: np.ndarray  # for each shape, a number that stays the same if only numbers grow
@@ -66,11 +69,23 @@ def shapes_of(text: str) -> LineShapes | None:
     lines = slices_of(folded, bounds)
     firsts, shape_of = numbered(lines)
     lengths = np.diff(bounds)[firsts]
-    examples, outlines = _outlines(np.frombuffer(joined(lines, firsts), np.uint8))
-    if lengths[examples].sum() > _MOST_NEW * len(data):
+    distinct, outlines = _outlines(np.frombuffer(joined(lines, firsts), np.uint8))
+    if lengths[distinct].sum() > _MOST_NEW * len(data):
         return None
+    examples = np.union1d(firsts, _around_seams(folded, bounds))
     bounds = bounds if text.isascii() else _line_bounds(code_points(text))
-    return LineShapes(bounds, firsts, shape_of, Groups(shape_of), outlines)
+    return LineShapes(bounds, firsts, examples, shape_of, Groups(shape_of), outlines)
+
+
+def _around_seams(folded: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """Two lines that are harmless where each first stands may be one wrapped value together."""
+    breaks, count = bounds[1:-1], len(bounds)
+    seams = sliding_window_view(np.pad(folded, _SEAM), 2 * _SEAM)[breaks].ravel()
+    firsts, _ = numbered(slices_of(seams, np.arange(len(breaks) + 1) * 2 * _SEAM))
+    starts = np.searchsorted(breaks, breaks[firsts] - _SEAM, "right")
+    ends = np.searchsorted(breaks, breaks[firsts] + _SEAM) + 1
+    depth = np.bincount(starts, minlength=count) - np.bincount(ends, minlength=count)
+    return np.flatnonzero(depth.cumsum())
 
 
 def _outlines(shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
