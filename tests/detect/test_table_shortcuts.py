@@ -117,3 +117,19 @@ def test_cells_count_as_if_added_one_by_one():
         for line in lines.tolist():
             singly.add(source, Place(position=1), score, line, line)
         assert together == singly
+
+
+@pytest.mark.parametrize("rows", [5, 900])
+@pytest.mark.parametrize("usual", ["{}", "${},000"])
+def test_a_bound_or_an_amount_is_no_placeholder(usual, rows):
+    amounts, blanks = ["<40", "< 0.5", "<=7", "$9.50"], ["<none>", "<1st name>", "$1", "${pay}"]
+    column = [*(usual.format(n) for n in range(rows)), *amounts, *blanks * 2]
+    cells = cells_of(pa.array(column))
+    assert cells.rows(selecting.given(cells)).tolist() == [value not in blanks for value in column]
+
+
+def test_a_rare_placeholder_is_one_wherever_it_stands():
+    column = ["n/a" if n % 300 == 7 else f"{n}.5" for n in range(30_000)]
+    cells = cells_of(pa.array(column))
+    assert len(cells) == len(column)
+    assert selecting.given(cells).tolist() == [value != "n/a" for value in column]

@@ -27,6 +27,7 @@ _TOKEN = re.compile(r"[a-z]{1,60}|\d{1,9}|#")
 _PATH_STEP = re.compile(r"(?<=\w\w)\.(?=\w)")
 _NUMBER = re.compile(rb"\d[\d.,/-]{0,9}(?: ?[a-z%/]{1,8}){0,2}")
 _ANY_KEY = r"(?:[a-z]{1,10}[ ./#-]?){0,2}\d[a-z0-9 ./-]{0,40}"
+_AMOUNT = re.compile(rb"<=? ?\$?\d[^>]*$|\$ ?\d[\d,.k]")  # "$1" is a parameter
 _LONGEST_LABEL = 6  # words
 
 
@@ -210,7 +211,7 @@ def is_blank(value: str) -> bool:
     low = fold(value).strip(b" .-?*/()")
     return (
         not any(map(str.isalnum, value))
-        or low[:1] in (b"<", b"[", b"{", b"$", b"%")
+        or (low[:1] in (b"<", b"[", b"{", b"$", b"%") and not _AMOUNT.match(low))
         or cue("blank").fits(low)
         or low.startswith((b"please ", b"bitte ", b"enter ", b"see ", b"siehe ", b"prefer not"))
     )

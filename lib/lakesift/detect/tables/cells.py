@@ -107,6 +107,10 @@ class Cells(ABC):
         """A mask of values from a mask of rows."""
         return np.bincount(self._firsts[rows], minlength=len(self)) > 0
 
+    def with_repeats(self, mask: np.ndarray) -> np.ndarray:
+        """What holds for a value where it first stands, for wherever else it does."""
+        return mask
+
     def first_rows(self, mask: np.ndarray) -> np.ndarray:
         return np.maximum.accumulate(self._codes).searchsorted(mask.nonzero()[0])
 
@@ -223,6 +227,9 @@ class _RowCells(_ArrowCells):
     def _firsts(self) -> np.ndarray:
         codes, values = _encoded(self._given)
         return np.maximum.accumulate(codes).searchsorted(np.arange(len(values)))[codes]
+
+    def with_repeats(self, mask: np.ndarray) -> np.ndarray:
+        return mask[self._firsts]
 
 
 class _ShapedCells(_RowCells):

@@ -70,13 +70,13 @@ def _blank(cells: Cells) -> np.ndarray:
     if np.count_nonzero(short) > _BLANK_SUSPECTS:
         short &= cells.matching(_may_be_blank())
     suspects = short.nonzero()[0]
-    if len(suspects) > _BLANK_SUSPECTS:
+    if are_many := len(suspects) > _BLANK_SUSPECTS:
         # Ways of saying "not given" repeat, so they are among the commonest values.
         suspects = suspects[np.argsort(-cells.counts[suspects], kind="stable")[:_BLANK_SUSPECTS]]
     mask = np.zeros(len(cells), bool)
     if len(suspects):
         mask[suspects] = list(map(is_blank, cells.take(suspects)))
-    return mask
+    return cells.with_repeats(mask) if are_many else mask
 
 
 def given(cells: Cells) -> np.ndarray:
