@@ -27,13 +27,7 @@ from lakesift.results.inventory.current import inventory_inputs, inventory_versi
 from lakesift.results.inventory.facts import KnownTables
 from lakesift.results.last_count import LastCount
 from lakesift.results.parts import parts_of, whole_table
-from lakesift.results.tables.reviews import (
-    KEY_COLUMNS,
-    Review,
-    Reviews,
-    append_reviews,
-    review_count,
-)
+from lakesift.results.tables.reviews import KEY_COLUMNS, Review, Reviews, append_reviews
 from lakesift.results.tables.runs import RunSummary, record_run
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.results.totals.counting import CountTerms, add_up
@@ -199,7 +193,8 @@ def time_report(results: Results, page: Path, repeats: int) -> None:
     print("| Report | CPU seconds | Plain read, by PyArrow | Ratio |\n| --- | --- | --- | --- |")
     # Until a scan has stored what a review means, the report has to look for its documents.
     for state, counts, more in (("review", {}, FAMILY_COLUMNS), ("scan", {"any": {}}, ())):
-        LastCount(counts).save(results, review_count(results))
+        documents = results.table("documents")
+        LastCount(LastCount.load(results, documents).reviews, counts).save(results, documents)
         works: dict[str, Callable[[], object]] = {
             "read": partial(read, *more),
             f"After a {state}": summary,

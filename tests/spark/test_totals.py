@@ -4,7 +4,9 @@ import pytest
 
 import lakesift
 from lakesift import Settings
+from lakesift.results.last_count import LastCount
 from lakesift.results.parts import parts_of
+from lakesift.spark import scan
 from lakesift.spark.writing import totals
 from support.audited import review
 from support.lakes import CLEAN, SENSITIVE, documents, results_at, write_lake, zipped
@@ -32,6 +34,20 @@ def test_totals_are_remembered_until_anything_changes(sparing_spark, tmp_path, m
     (lake / "it/d.txt").unlink()
     scanned(lake / "it", out)
     assert scanned(lake, out).tier_counts == {"non_personal": 1, "sensitive": 1}
+
+
+def test_rows_deleted_while_a_scan_counts_leave_the_next_totals(
+    sparing_spark, tmp_path, monkeypatch
+):
+    lake, out = write_lake(tmp_path / "lake", FILES), tmp_path / "out"
+    with monkeypatch.context() as patched:
+        delete = "path LIKE '%/d.txt'"
+        patched.setattr(
+            scan, "tidy_tables", lambda _, results, *__: results.table("documents").delete(delete)
+        )
+        scanned(lake, out)
+    results = results_at(out)
+    assert not LastCount.load(results, results.table("documents")).counts
 
 
 @pytest.mark.extended

@@ -1,5 +1,6 @@
 """Results folders made without Spark, for what only reads them."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
@@ -9,7 +10,7 @@ from lakesift import RunSummary, Settings
 from lakesift.audit.check import check
 from lakesift.results.last_count import LastCount
 from lakesift.results.parts import parts_of
-from lakesift.results.tables.reviews import Review, Reviews, append_reviews, review_count
+from lakesift.results.tables.reviews import Review, Reviews, append_reviews
 from lakesift.results.tables.runs import read_runs, record_run
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.results.totals.counting import CountTerms, add_up
@@ -77,5 +78,6 @@ def store_reviews(results, sources=("/",)):
         rows = results.read("documents").to_pylist()
         rows = [row | right.get((row["path"], row["member"]), {}) for row in rows]
         results.write("documents", pa.Table.from_pylist(rows, DOCUMENTS), "overwrite")
-    LastCount({"asked": {}}).save(results, review_count(results))
+    documents = results.table("documents")
+    replace(LastCount.load(results, documents), counts={"asked": {}}).save(results, documents)
     return counts

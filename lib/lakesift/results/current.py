@@ -13,7 +13,7 @@ from lakesift.results.folder import Results
 from lakesift.results.in_force import FAMILY_COLUMNS, InForce, Record, in_force
 from lakesift.results.last_count import LastCount
 from lakesift.results.parts import DocumentsPart, whole_table
-from lakesift.results.tables.reviews import Reviews, review_count
+from lakesift.results.tables.reviews import Reviews
 from lakesift.storage.paths import VERSION_SUFFIX
 from lakesift.vocabulary import TIERS
 
@@ -33,7 +33,7 @@ def current_rows(
     documents = results.table("documents")
     whole = whole_table(results, documents)
     batches = whole.batches(names, [*coded, *(f"reviewed_{name}" for name in coded)])
-    if LastCount.load(results, documents, review_count(results)).counts:
+    if LastCount.load(results, documents).counts:
         return map(as_in_force, batches)
     return map(ReviewEffects.of(whole, Reviews(results)).applied, batches)
 

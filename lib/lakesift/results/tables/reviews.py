@@ -68,11 +68,6 @@ def append_reviews(
     results.write("reviews", rows, "append", right_after=right_after)
 
 
-def review_count(results: Results) -> int:
-    """As `len(Reviews(results).all)`. Reviews are only ever added, so it tells of any change."""
-    return len(results.read("reviews", ["tier"])) if results.exists("reviews") else 0
-
-
 def sampled_contents(results: Results) -> list[str]:
     """As `Reviews(results).sampled`."""
     if not results.exists("reviews"):

@@ -25,8 +25,8 @@ DRIVER_ROWS = 250_000
 class RunTotals:
     def __init__(self, spark: SparkOnDemand, work: Work, lease: Lease) -> None:
         self._spark, self._work, self._lease = spark, work, lease
-        self._reviews, self._documents = Reviews(work.results), work.results.table("documents")
-        self._last = LastCount.load(work.results, self._documents, len(self._reviews.all))
+        self._documents = work.results.table("documents")
+        self._last = LastCount.load(work.results, self._documents)
 
     def count(self, terms: CountTerms, run_ids: Sequence[str], is_retry: bool) -> RunCounts:
         """`is_retry` says that this is not the first attempt with the run's id."""
@@ -39,7 +39,7 @@ class RunTotals:
         if self._spark.is_started and self._documents.count() > DRIVER_ROWS:
             each = partial(on_workers, self._spark())
         parts = parts_of(results, self._documents)
-        totals, ledger = add_up(parts, self._reviews, terms, run_ids, self._work, each)
+        totals, ledger = add_up(parts, Reviews(results), terms, run_ids, self._work, each)
         for store, names in (
             (commit.assign_teams, totals.teams),
             (commit.copy_reviews, totals.corrections),
@@ -53,13 +53,16 @@ class RunTotals:
         counts = totals.counts
         later = replace(counts, fail_on=Counter({**counts.fail_on, "new-sensitive": 0}))
         # Other sources, or other rules, may give the same files another team.
-        self._last = LastCount(({} if totals.teams else self._last.counts) | {key: vars(later)})
+        kept = {} if totals.teams else self._last.counts
+        self._last = replace(self._last, counts=kept | {key: vars(later)})
         return counts
 
     def remember(self) -> None:
         """To be called after the run's last commit to `documents`, which may be a compaction."""
-        self._lease.check()
-        self._last.save(self._work.results, len(self._reviews.all))
+        documents = self._work.results.table("documents")
+        if documents.count() == self._documents.count():  # its owners may delete rows at any time
+            self._lease.check()
+            self._last.save(self._work.results, documents)
 
 
 def _digest(terms: CountTerms) -> str:
