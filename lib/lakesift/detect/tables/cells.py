@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from lakesift.detect.identifiers.scanning import Scanner, fold
 from lakesift.detect.tables.digits import only_value, takes_any_digit, zeroed
 from lakesift.detect.tables.lines import FoldedLines, Where, lines_of
+from lakesift.detect.text.arrays import numbered
 from lakesift.detect.text.normalise import normalise
 from lakesift.extract.decoding.search import holds
 from lakesift.extract.tables.cells import as_text, joined, offsets_of, signs_of
@@ -225,8 +226,8 @@ class _RowCells(_ArrowCells):
 
     @cached_property
     def _firsts(self) -> np.ndarray:
-        codes, values = _encoded(self._given)
-        return np.maximum.accumulate(codes).searchsorted(np.arange(len(values)))[codes]
+        firsts, codes = numbered(self._given)
+        return firsts[codes]
 
     def with_repeats(self, mask: np.ndarray) -> np.ndarray:
         return mask[self._firsts]

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from lakesift.detect.identifiers.scanning import Scanner
-from lakesift.extract.tables.cells import bytes_of, offsets_of, signs_of
+from lakesift.detect.text.arrays import with_zeros
+from lakesift.extract.tables.cells import bytes_of, offsets_of, signs_of, strings_of
 
 _NO_SINGLE_DIGIT = re.compile(r"0-9|\{\d+,?\d*\}")
 
@@ -15,11 +16,8 @@ _NO_SINGLE_DIGIT = re.compile(r"0-9|\{\d+,?\d*\}")
 def zeroed(texts: pa.Array) -> pa.Array:
     """A null becomes an empty string."""
     texts = texts.fill_null("") if texts.null_count else texts
-    signs, offsets = signs_of(texts), offsets_of(texts)
-    values = signs - np.uint8(ord("0"))
-    shapes = signs - values * (values < 10).view(np.uint8)
-    buffers = [None, pa.py_buffer(offsets - offsets[0]), pa.py_buffer(shapes)]
-    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+    offsets = offsets_of(texts)
+    return strings_of(with_zeros(signs_of(texts)), offsets - offsets[0])
 
 
 def only_value(texts: pa.Array) -> bytes | None:

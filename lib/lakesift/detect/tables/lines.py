@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.detect.identifiers.scanning import Scanner
+from lakesift.detect.text.arrays import slices_of
 from lakesift.extract.tables.cells import joined
 
 Where = Literal["whole", "start", "anywhere"]
@@ -33,9 +34,7 @@ class FoldedLines:
             return ~misfits
         if (hits := self._few(self._hits(scanner, where))) is not None:
             return hits
-        offsets = pa.py_buffer(self._breaks + 1)
-        buffers = [None, offsets, pa.py_buffer(self._data)]
-        lines = pa.Array.from_buffers(pa.large_binary(), len(self._lengths), buffers)
+        lines = slices_of(np.frombuffer(self._data, np.uint8), self._breaks + 1)
         before, after = _AROUND[where]
         pattern = f"{'^' if before else ''}(?:{_on_one_line(scanner)}){after and after + '$'}"
         return pc.match_substring_regex(lines, pattern).to_numpy(zero_copy_only=False)

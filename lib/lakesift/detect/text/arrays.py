@@ -10,6 +10,12 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
+def with_zeros(signs: np.ndarray) -> np.ndarray:
+    """Bytes with 0 for each digit. For long ones, that is quicker than translating by ZEROED."""
+    values = signs - np.uint8(ord("0"))
+    return signs - values * (values < 10).view(np.uint8)
+
+
 def slices_of(values: np.ndarray, bounds: np.ndarray) -> pa.Array:
     """The values from each bound to the next, as Arrow's byte strings and without a copy."""
     offsets = bounds.astype(np.int64) * values.itemsize
@@ -17,7 +23,7 @@ def slices_of(values: np.ndarray, bounds: np.ndarray) -> pa.Array:
     return pa.Array.from_buffers(pa.large_binary(), len(bounds) - 1, buffers)
 
 
-def joined(slices: pa.Array, rows: np.ndarray) -> bytes:
+def picked(slices: pa.Array, rows: np.ndarray) -> bytes:
     """Some of `slices_of`, one after the other."""
     return slices.take(rows).buffers()[2].to_pybytes()
 
@@ -37,6 +43,7 @@ class Groups:
 
 def numbered(values: pa.Array | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct value first stands, in order, and which of those each value is."""
-    encoded = (values if isinstance(values, pa.Array) else pa.array(values)).dictionary_encode()
+    values = values if isinstance(values, pa.Array) else pa.array(values)
+    encoded = values.dictionary_encode(null_encoding="encode")
     index = encoded.indices.to_numpy().astype(np.intp)
     return np.searchsorted(np.maximum.accumulate(index), np.arange(len(encoded.dictionary))), index

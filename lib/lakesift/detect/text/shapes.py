@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lakesift.detect.text.arrays import Groups, code_points, joined, numbered, slices_of
+from lakesift.detect.text.arrays import Groups, code_points, numbered, picked, slices_of, with_zeros
 
 _SHORTEST_TEXT = 1 << 14  # characters; in less, looking for repeats costs more than it saves
 _FEWEST_DIGITS = 0.02  # as a share of the text; prose has fewer
@@ -41,7 +41,7 @@ class SomeLines:
     def __init__(self, data: bytes, bounds: np.ndarray, lines: np.ndarray) -> None:
         bounds = np.append(bounds, len(data) + len(_BARRIER))
         rows = np.insert(lines, np.flatnonzero(np.diff(lines, prepend=-1) > 1), len(bounds) - 2)
-        self.data = joined(slices_of(np.frombuffer(data + _BARRIER, np.uint8), bounds), rows)
+        self.data = picked(slices_of(np.frombuffer(data + _BARRIER, np.uint8), bounds), rows)
         self._ends = np.cumsum(np.diff(bounds)[rows])
         self._shifts = bounds[rows + 1] - self._ends
 
@@ -69,7 +69,7 @@ def shapes_of(text: str) -> LineShapes | None:
     lines = slices_of(folded, bounds)
     firsts, shape_of = numbered(lines)
     lengths = np.diff(bounds)[firsts]
-    distinct, outlines = _outlines(np.frombuffer(joined(lines, firsts), np.uint8))
+    distinct, outlines = _outlines(np.frombuffer(picked(lines, firsts), np.uint8))
     if lengths[distinct].sum() > _MOST_NEW * len(data):
         return None
     examples = np.union1d(firsts, _around_seams(folded, bounds))
@@ -102,9 +102,8 @@ def _line_bounds(signs: np.ndarray) -> np.ndarray:
 
 def _folded(data: np.ndarray) -> np.ndarray:
     """A hash has a letter between digits or further letters, unlike any number that is issued."""
-    value = data - np.uint8(_ZERO)
-    is_digit, is_letter = value < 10, data - np.uint8(ord("a")) < 6
-    folded = data - value * is_digit
+    folded = with_zeros(data)
+    is_digit, is_letter = folded == _ZERO, data - np.uint8(ord("a")) < 6
     window = is_hex = is_digit | is_letter | (data == ord("-"))
     is_mixed = is_digit[:-2] & is_letter[1:-1] & is_hex[2:]
     if not is_mixed.any():

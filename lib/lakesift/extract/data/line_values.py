@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lakesift.extract.data.nested import DECODER, WRAPPED
-from lakesift.extract.tables.cells import bytes_of, joined, offsets_of
+from lakesift.extract.tables.cells import bytes_of, joined, offsets_of, strings_of
 
 WRAPPER_KEY = "\udfff"  # half a character, which no real key is
 
@@ -136,14 +136,8 @@ def _odd_so_far(flags: np.ndarray) -> np.ndarray:
     return np.unpackbits(words.view(np.uint8), count=len(flags), bitorder="little").view(bool)
 
 
-def split(data: np.ndarray, offsets: np.ndarray) -> pa.Array:
-    """The bytes between each two offsets, without a copy."""
-    buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
-
-
 def cut(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
     """The spans at odd places, and what lies around them at even ones."""
     offsets = np.empty(2 * len(starts) + 2, np.int32)
     offsets[0], offsets[1:-1:2], offsets[2::2], offsets[-1] = 0, starts, ends, len(data)
-    return split(data, offsets)
+    return strings_of(data, offsets)

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lakesift.extract.data.line_values import LineValues, cut, quotes_in, split
-from lakesift.extract.tables.cells import bytes_of, offsets_of
+from lakesift.extract.data.line_values import LineValues, cut, quotes_in
+from lakesift.extract.tables.cells import bytes_of, offsets_of, strings_of
 
 Given = tuple[tuple[int, str], ...]  # values as written, each after its place in the unit
 Shape = tuple[str, Given]  # a skeleton, and the values that are filled in
@@ -38,12 +38,12 @@ class Units:
         edges = lines.edges - np.append(0, values.ends - marks - 1)[firsts]
         self.first_values = firsts  # of each unit, and the end
         self.first_units = np.arange(len(edges))  # of each line, and the end
-        self._skeletons = split(text, edges).dictionary_encode()
+        self._skeletons = strings_of(text, edges).dictionary_encode()
         if len(commas := _between_fields(self._skeletons, edges)):
             text, cuts = text.copy(), np.sort(np.append(edges, commas))
             text[commas] = ord(NEXT_FIELD)
             self.first_values, self.first_units = marks.searchsorted(cuts), cuts.searchsorted(edges)
-            self._skeletons = split(text, cuts).dictionary_encode()
+            self._skeletons = strings_of(text, cuts).dictionary_encode()
 
     def __len__(self) -> int:
         return len(self._skeletons)
@@ -60,7 +60,7 @@ class Units:
         firsts = values.searchsorted(self.first_values)
         slots = values - self.first_values[:-1].repeat(np.diff(firsts))
         pairs = np.column_stack([slots, _numbered(self.values.written(values))])
-        own = _numbered(split(pairs, pairs.strides[0] * firsts).view(pa.binary()))
+        own = _numbered(strings_of(pairs, pairs.strides[0] * firsts).view(pa.binary()))
         return _numbered(groups.astype(np.int64) << 32 | own)
 
     def shapes(self, units: np.ndarray, given: np.ndarray) -> list[Shape]:

@@ -83,6 +83,12 @@ def signs_of(strings: pa.Array) -> np.ndarray:
     return np.frombuffer(strings.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
 
 
+def strings_of(signs: np.ndarray, offsets: np.ndarray) -> pa.Array:
+    """The bytes between each two offsets, without a copy."""
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(signs)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
 def bytes_of(strings: pa.Array) -> bytes:
     return signs_of(strings).tobytes()
 
