@@ -1,6 +1,7 @@
 """Which candidates go to BERT. All texts are model-written."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ import lakesift
 from lakesift import Settings
 from lakesift.detect.cascade import Cascade
 from lakesift.detect.classify import screen_text
-from lakesift.detect.decide.decision import PRIOR_BLENDS
+from lakesift.detect.decide.decision import PRIOR_BLENDS, load_decision
+from lakesift.detect.decide.questions import tipping_point
 from lakesift.detect.evidence.hit_counts import Place
-from lakesift.detect.networks.bert import GRAPH
+from lakesift.detect.networks.bert import GRAPH, Bert
 from lakesift.detect.networks.understudy import load_understudy
 from lakesift.detect.select.candidate_reasons import bert_budget_for
 from lakesift.detect.select.candidates import Candidate, Presence
@@ -37,13 +39,19 @@ class Scripted:
         return self.rows
 
 
-def asked(rows, who, most=4):
+def triage_of(understudy):
+    decision = replace(load_decision(shipped_bundle(), "standard"), blends=PRIOR_BLENDS)
+    return Triage(understudy, "linked", decision)
+
+
+def asked(rows, who, most=8, passages=10):
     understudy = Scripted(rows)
     candidates = [
         Candidate("x", 1, 1, Place(), logits, row.get("names", ()), ())
         for row, logits in zip(rows, understudy.rows, strict=True)
     ]
-    return Triage(understudy, "linked", PRIOR_BLENDS).sort(candidates, [], who, most)[0]
+    texts = ["x" * row.get("length", 100) for row in rows]
+    return triage_of(understudy).sort(candidates, texts, who, passages, most)[0]
 
 
 def fact(logit, tag="health"):
@@ -59,13 +67,15 @@ def name(score, logit):
     [
         ([fact(5), fact(7), fact(6)], SURELY, [1]),
         ([fact(-7), fact(-6)], SURELY, []),
-        ([fact(-3.4), fact(-7), fact(-3.2)], SURELY, [0, 2]),
-        ([fact(7), fact(-2.5, "religion"), fact(-2.6, "religion")], SURELY, [0, 1]),
-        ([fact(7), fact(0), {"professional": 6}, {"social": -1}], SURELY, [0, 1, 3]),
-        ([fact(0), {"topic:religion": 1}, {"topic:religion": 0}], NOBODY, [1]),
-        ([name(0.9, 3), name(0.01, -6)], PERHAPS, [0]),
-        ([name(0.9, 3), name(0.999, 6)], PERHAPS, []),
-        ([name(0.9, 3), name(0.5, 0)], SURELY, [1]),
+        ([fact(-1.4), fact(-3.5), fact(-1.2)], SURELY, [0, 2]),
+        ([fact(7), fact(-2, "religion"), fact(-7, "religion")], SURELY, [0, 1]),
+        ([fact(7), fact(-0.7), {"professional": 6}, {"social": -1}], SURELY, [0, 1, 3]),
+        ([fact(0), {"topic:religion": 0.5}, {"topic:religion": -0.5}], NOBODY, [1]),
+        ([{"topic:religion": 5}, {"topic:religion": 0}], NOBODY, []),
+        ([name(0.9, 1), name(0.01, -6)], PERHAPS, [0]),
+        ([name(0.9, 1), name(0.999, 6)], PERHAPS, []),
+        ([name(0.9, 1), name(0.5, 0)], SURELY, [1]),
+        ([{"social": -1.5, "length": 40}, {"professional": -1.5, "length": 400}], SURELY, [0]),
     ],
 )
 def test_bert_reads_what_is_in_doubt_and_the_fact_that_decides(rows, who, expected):
@@ -73,7 +83,7 @@ def test_bert_reads_what_is_in_doubt_and_the_fact_that_decides(rows, who, expect
 
 
 @pytest.mark.parametrize(
-    ("setting", "passages", "most"), [(1, 9, 2), (24, 9, 8), (24, 10**6, 16), (600, 10**6, 200)]
+    ("setting", "passages", "most"), [(1, 9, 2), (24, 9, 12), (24, 10**6, 16), (500, 10**6, 250)]
 )
 def test_what_bert_reads_is_bounded_and_has_the_likeliest_fact(setting, passages, most):
     rng = random.Random(most)
@@ -81,6 +91,27 @@ def test_what_bert_reads_is_bounded_and_has_the_likeliest_fact(setting, passages
     rows = asked([fact(logit) for logit in logits], SURELY, bert_budget_for(passages, setting))
     assert len(rows) == most
     assert np.argmax(logits) in rows
+
+
+def test_a_faint_fact_is_read_where_it_alone_could_tip_the_tier():
+    assert asked([fact(-2.2)], SURELY, passages=1) == [0]
+    assert asked([fact(-2.2)], SURELY, passages=100) == []
+
+
+def test_many_doubtful_facts_are_no_reason_to_read_none():
+    assert len(asked([fact(-0.5)] * 50, SURELY)) == 8
+
+
+def test_the_tipping_point_is_where_the_question_reaches_the_chance():
+    assert tipping_point([-2, 1], 0.5, 1) == pytest.approx(2, abs=0.11)
+    assert tipping_point([-2, 1, 0, 0, 0, -1], 0.5, 20) == pytest.approx(5, abs=0.11)
+
+
+def test_berts_answer_does_not_depend_on_the_batch():
+    rng, words, bert = random.Random(0), NOTE.split(), Bert(shipped_bundle())
+    texts = [" ".join(rng.choices(words, k=rng.randrange(12))) for _ in range(30)] + [NOTE * 3]
+    alone = np.concatenate([bert.logits([text]) for text in texts])
+    assert np.abs(bert.logits(texts) - alone).max() < 0.0011  # the last digit's rounding
 
 
 def test_clear_facts_keep_their_findings_when_bert_reads_only_some():
@@ -93,8 +124,7 @@ def test_clear_facts_keep_their_findings_when_bert_reads_only_some():
 def test_bert_settles_what_the_window_model_sees_and_the_understudy_does_not():
     window = np.array([4 if label == "topic:health" else -8 for label in LABELS], np.float32)
     candidates = [Candidate("x", 1, 1, Place(), logits, (), ()) for logits in (window - 5, window)]
-    triage = Triage(Scripted([{}, {}]), "linked", PRIOR_BLENDS)
-    assert triage.sort(candidates, [], NOBODY, 4)[0] == [1]
+    assert triage_of(Scripted([{}, {}])).sort(candidates, ["x", "x"], NOBODY, 2, 4)[0] == [1]
 
 
 def test_an_understudy_of_another_bert_is_not_used():

@@ -80,7 +80,7 @@ class Cascade:
         self._precedents = load_precedents(bundle)
         self._triage: Triage | None = None
         if settings.depth == "standard" and (understudy := load_understudy(bundle)):
-            self._triage = Triage(understudy, settings.policy, self._decision.blends)
+            self._triage = Triage(understudy, settings.policy, self._decision)
         self._bert = cache(partial(Bert, bundle))
         self.rule_book = RuleBook(settings.rules)
         self._ruled: dict[str, Cascade] = {}

@@ -5,6 +5,7 @@ Each is a logistic model over the strongest few hits and the document's length. 
 sentence wins whatever surrounds it, and many faint ones never add up.
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import exp, log, log1p
@@ -72,6 +73,16 @@ def author_chance(tally: HitCounts, moved: Mapping[str, Tier]) -> float:
     return tally.hits[AUTHOR].strongest[0].score if counts else 0.0
 
 
+def tipping_point(weights: list[float], chance: float, passages: int) -> float:
+    """The logit from which a document's only hit gives a question this chance, to a tenth."""
+
+    def chance_at(tenths: int) -> float:
+        return Question(_features([_NOTHING + tenths / 10], passages, 0), 0).probability(weights)
+
+    steps = range(round(10 * (_CERTAIN - _NOTHING)))
+    return _NOTHING + bisect_left(steps, chance, key=chance_at) / 10
+
+
 def _question(tally: HitCounts, sources: list[HitKind], passages: int, document: float) -> Question:
     by_place: dict[tuple[int, str | None], float] = {}  # one line is one witness
     floor = 0.0
@@ -83,14 +94,19 @@ def _question(tally: HitCounts, sources: list[HitKind], passages: int, document:
             place = finding.line_start, finding.column
             by_place[place] = max(by_place.get(place, 0), finding.score)
     best = [_logit(score) for score in sorted(by_place.values(), reverse=True)[:3]]
-    best += [_NOTHING] * (3 - len(best))
+    return Question(_features(best, passages, document), floor)
+
+
+def _features(hits: list[float], passages: int, document: float) -> list[float]:
+    """From the logits of the three strongest hits, or of as many as there are."""
+    best = hits + [_NOTHING] * (3 - len(hits))
     opinion = min(max(document, -_DOCUMENT_RANGE), _DOCUMENT_RANGE)
     # A second and third witness can only add.
     support = [max(score - _FAINT, 0) for score in best[1:]]
     length = log(min(max(passages, 1), _LONG))
     # Among many passages a doubtful hit is to be expected. A clear one is not.
     long_doubt = length / (1 + exp(best[0]))
-    return Question([1, best[0], *support, 0, length, opinion, long_doubt], floor)
+    return [1, best[0], *support, 0, length, opinion, long_doubt]
 
 
 def _logit(score: float) -> float:

@@ -129,7 +129,8 @@ class Screen:
         candidates = list(map(self._with_owner, candidates))
         texts, guesses = [tidy(c.text) for c in candidates if self._depth != "fast"], None
         if self._triage and texts:
-            asked, guesses = self._triage.sort(candidates, texts, who, self._shortlist.bert_budget)
+            passages, most = self._shortlist.passages, self._shortlist.bert_budget
+            asked, guesses = self._triage.sort(candidates, texts, who, passages, most)
             order = asked + sorted({*range(len(candidates))}.difference(asked))
             candidates, guesses = [candidates[row] for row in order], guesses[order]
             texts = [texts[row] for row in asked]

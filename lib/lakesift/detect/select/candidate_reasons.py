@@ -37,7 +37,7 @@ _COUNTS_ANYWAY = np.array(
     + [-np.inf] * (len(_REASONS) - _REASONS.index(ANY_FACT))
 )
 _CLEAR_NAME = 0.97
-MOST_BEST_NAMES = 3
+_MOST_BEST_NAMES = 3
 MAX_BUDGET = 400
 
 ScoredReason = tuple[str, float]  # a reason, and the passage's score for it
@@ -80,11 +80,11 @@ def budget_for(passages: int, base: int) -> int:
 
 
 def bert_budget_for(passages: int, base: int) -> int:
-    """Behind an understudy, BERT reads this many facts and as many other lines at most.
+    """Behind an understudy, BERT reads this many passages at most.
 
     It grows slowly, since few of a long document's near misses are close.
     """
-    return max(1, base // 6) + int(log2(budget_for(passages, base) / base))
+    return max(2, base // 2) + int(log2(budget_for(passages, base) / base))
 
 
 def quotas_for(budget: int, *, anyone: bool, surely: bool) -> dict[str, int]:
@@ -96,5 +96,5 @@ def quotas_for(budget: int, *, anyone: bool, surely: bool) -> dict[str, int]:
         TOPIC_BESIDE_NAME: budget // 2,
         ANY_DESCRIPTION: budget // 4,
         DOUBTFUL_NAME: max(1, budget // 2),
-        BEST_NAME: 0 if surely else MOST_BEST_NAMES,
+        BEST_NAME: 0 if surely else _MOST_BEST_NAMES,
     }
