@@ -9,7 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from lakesift.detect.networks.bert import GRAPH, load_encoder
+from lakesift.detect.networks.bert import GRAPH, PieceEncoder
 from lakesift.models.bundle import Bundle
 from lakesift.models.labels import LABELS
 
@@ -19,7 +19,7 @@ STRIDES = (1, 2)  # each layer sees a piece and the two that lie this far from i
 
 class Understudy:
     def __init__(self, bundle: Bundle) -> None:
-        self._weights, self._encode = bundle.arrays(WEIGHTS), load_encoder(bundle)
+        self._weights, self._encode = bundle.arrays(WEIGHTS), PieceEncoder(bundle)
 
     def logits(self, passages: Sequence[str]) -> np.ndarray:
         """One row a passage, and one column for each of LABELS; NaN for those it lacks.
@@ -28,21 +28,30 @@ class Understudy:
         """
         ids, starts, lengths, inner = packed(self._encode(passages))
         w = self._weights
-        x = w["pieces"][ids] * (w["piece_scales"][ids] * inner)[:, None]
-        first = self._dense("first", _taps(x, STRIDES[0])).clip(0) * inner[:, None]
-        gist = np.maximum.reduceat(first, starts)
-        context = np.repeat(self._dense("context", gist), lengths, axis=0)
-        second = (self._dense("second", _taps(first, STRIDES[1])) + context).clip(0)
-        second *= inner[:, None]
-        mean = np.add.reduceat(second, starts) / lengths[:, None].astype(np.float32)
-        pooled = np.hstack([gist, np.maximum.reduceat(second, starts), mean])
-        own = self._dense("head", self._dense("hidden", pooled).clip(0))
+        x = w["pieces"].take(ids, axis=0) * (w["piece_scales"][ids] * inner)[:, None]
+        rows = list(map(slice, starts.tolist(), (starts + lengths).tolist()))
+        blank = inner == 0
+        first = self._dense("first", _taps(x, STRIDES[0]))
+        first[blank] = 0
+        np.maximum(first, 0, out=first)
+        # Passage by passage: `reduceat` goes column by column, and takes several times as long.
+        gist = np.array([first[own].max(axis=0) for own in rows])
+        second = self._dense("second", _taps(first, STRIDES[1]))
+        second += np.repeat(self._dense("context", gist), lengths, axis=0)
+        second[blank] = 0
+        np.maximum(second, 0, out=second)
+        peaks = np.array([second[own].max(axis=0) for own in rows])
+        sums = np.array([inner[own] @ second[own] for own in rows])
+        pooled = np.hstack([gist, peaks, sums / lengths[:, None].astype(np.float32)])
+        own = self._dense("head", np.maximum(self._dense("hidden", pooled), 0))
         logits = np.full((len(passages), len(LABELS)), np.nan, np.float32)
         logits[:, : own.shape[1]] = own.round(3)
         return logits
 
     def _dense(self, layer: str, x: np.ndarray) -> np.ndarray:
-        return x @ self._weights[f"{layer}.weight"] + self._weights[f"{layer}.bias"]
+        y = x @ self._weights[f"{layer}.weight"]
+        y += self._weights[f"{layer}.bias"]
+        return y
 
 
 def has_understudy(bundle: Bundle) -> bool:
@@ -71,6 +80,6 @@ def packed(encoded: Sequence[list[int]]) -> tuple[np.ndarray, ...]:
 
 
 def _taps(x: np.ndarray, stride: int) -> np.ndarray:
-    taps = np.zeros((len(x), 3, x.shape[1]), np.float32)
-    taps[stride:, 0], taps[:, 1], taps[:-stride, 2] = x[:-stride], x, x[stride:]
-    return taps.reshape(len(x), -1)
+    """The first and last rows are blank, and stand in for those beyond them."""
+    rows = np.arange(len(x))[:, None] + (-stride, 0, stride)
+    return x.take(rows, axis=0, mode="clip").reshape(len(x), -1)

@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from lakesift.detect.networks.bert import GRAPH, load_encoder, open_session, run_graph
+from lakesift.detect.networks.bert import GRAPH, PieceEncoder, open_session, run_graph
 from lakesift.models.bundle import Bundle
 
 
@@ -21,5 +21,5 @@ def pooled_vectors(bundle: Bundle, passages: Sequence[str]) -> np.ndarray:
     model = onnx.load_from_string(bundle.files[GRAPH])
     pooled = next(node.input[0] for node in model.graph.node if "head.weight" in node.input)
     model.graph.output.add(name=pooled)
-    session = open_session(model.SerializeToString())
-    return run_graph(session, pooled, load_encoder(bundle)(passages))
+    session, encode = open_session(model.SerializeToString()), PieceEncoder(bundle)
+    return run_graph(session, pooled, encode(passages), encode.pad)

@@ -9,7 +9,7 @@ from torch import nn
 from torch.nn import functional
 
 from lakesift.detect.networks import understudy
-from lakesift.detect.networks.bert import load_encoder
+from lakesift.detect.networks.bert import PieceEncoder
 from lakesift.models.bundle import Bundle, array_bytes, json_bytes
 from lakesift.models.labels import LABELS
 from lakesift.training.networks.graph_parts import weights_of
@@ -82,7 +82,7 @@ def train_understudy(
     net = _UnderstudyNet(weights[f"{name}.weight"] * weights[f"{name}.scale"])
     logits = torch.from_numpy(vectors @ weights["head.weight"].T + weights["head.bias"])
     wanted, components = (logits / _TEMPERATURE).sigmoid(), _components(vectors)
-    encoded = load_encoder(bundle)(texts)
+    encoded = PieceEncoder(bundle)(texts)
     batches = [batch for _ in range(epochs) for batch in _batches(len(encoded), rng)]
     optimiser = torch.optim.AdamW(net.parameters(), _RATE, weight_decay=0.05, fused=True)
     rates = torch.optim.lr_scheduler.LambdaLR(
