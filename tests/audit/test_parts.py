@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import pickle
+import quopri
 import random
 from dataclasses import dataclass
 
@@ -155,6 +156,29 @@ def test_a_name_and_a_fact_in_different_parts(auditor, in_one_piece, tmp_path):
         assert row["findings"][-1]["line_start"] == row["lines"]
 
 
+ENCODINGS = {
+    "base64": base64.encodebytes,
+    "hex": lambda data: data.hex("\n", -30).encode() + b"\n",
+    "quoted-printable": lambda data: (
+        b"Content-Transfer-Encoding: quoted-printable\n\n" + quopri.encodestring(data) + b"\n--x\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_no_cut_loses_encoded_lines(auditor, tmp_path, encoding):
+    words = harmless(10).replace("\n", " ")
+    bodies = (f"{words}ada.lind{n}@gmail.com {words}".encode() for n in range(150))
+    log = b"".join(b"2024-03-01 10:00:00 INFO sent\n" + ENCODINGS[encoding](b) for b in bodies)
+    row = row_from_parts(auditor, saved(tmp_path, "a.log", log))
+    assert (row["status"], row["tag_counts"]["online-id"]) == ("ok", 150)
+
+
+def test_prose_is_cut_between_paragraphs(auditor, tmp_path):
+    entry = saved(tmp_path, "a.txt", (harmless(9) + "\n") * 400)
+    assert {len(part.lines) % 10 for part in read_apart(auditor, entry).parts.values()} == {0}
+
+
 def test_what_a_part_passes_over_makes_the_file_partial(auditor, in_one_piece, tmp_path):
     cipher = base64.b64encode(random.Random(0).randbytes(300)).decode()
     entry = saved(tmp_path, "a.txt", f"{harmless(2500)}ciphertext: {cipher}\n")
@@ -195,6 +219,7 @@ def _needing_one_piece():
         "packed.csv.gz": gzip.compress(as_csv(rows), 0),
         "two-tables.csv": as_csv(rows) + b"\n" + as_csv(patients(rng, 700)),
         "table-in-a-cell.csv": as_csv([*rows, rows[0] | {"remark": listing}, *rows[:99]]),
+        "one-run.txt": b"note\n" + base64.encodebytes(harmless(4000).encode()),
         "member.jsonl": as_json_lines([*rows, {"file": letter}]),
         "cut-short.parquet": big_files.as_parquet(rows)[:-99],
     }

@@ -3,12 +3,13 @@
 import csv
 import io
 from collections import Counter, deque
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import IO, Any
 
 import numpy as np
 
 from lakesift.extract.data.csv import dialect_of
+from lakesift.extract.decoding.runs import is_open
 from lakesift.extract.document import Document
 from lakesift.extract.limits import MB
 
@@ -23,12 +24,13 @@ class LineCuts:
         self._document = document
 
     def after(self, position: int) -> int | None:
-        """The start of a row soon after this byte, or the file's end. None if the line is long."""
+        """The start of a row soon after this byte, or the file's end. None if there is none."""
         file = self._document.stream()
         file.seek(position)
         if len(file.readline(_LONGEST_LINE)) == _LONGEST_LINE:
             return None
-        return file.tell() + self._rest_of_row(file)
+        start, rest = file.tell(), self._rest_of_row(file)
+        return None if rest is None else start + rest
 
     def observe(self, data: memoryview) -> None:
         """Is shown all bytes of a stretch that starts with a row, before `ends_a_row` is asked."""
@@ -36,8 +38,21 @@ class LineCuts:
     def ends_a_row(self, stretch: io.RawIOBase) -> bool:
         return True
 
-    def _rest_of_row(self, file: IO[bytes]) -> int:
+    def _rest_of_row(self, file: IO[bytes]) -> int | None:
         return 0
+
+
+class ParagraphCuts(LineCuts):
+    """A sentence may go on in the next line, and so may base64 or quoted-printable."""
+
+    def _rest_of_row(self, file: IO[bytes]) -> int | None:
+        lines = file.readlines(_WINDOW)
+        if sum(map(len, lines)) < _WINDOW:
+            lines += [b""] * 2  # the file's end will do
+        are_open = (is_open(line.decode("latin-1").rstrip("\r\n") + "\n") for line in lines)
+        ends = zip(accumulate(map(len, lines)), lines, pairwise(are_open), strict=False)
+        cuts = [(not line.isspace(), end) for end, line, around in ends if not any(around)]
+        return min(cuts)[1] if cuts else None
 
 
 class RowCuts(LineCuts):

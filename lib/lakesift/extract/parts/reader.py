@@ -15,12 +15,14 @@ from lakesift.extract.document import Document
 from lakesift.extract.failures import failed
 from lakesift.extract.limits import Budget
 from lakesift.extract.parts.choosing import COLUMNAR, format_with_parts
-from lakesift.extract.parts.cuts import LineCuts, RowCuts
+from lakesift.extract.parts.cuts import LineCuts, ParagraphCuts, RowCuts
 from lakesift.extract.parts.records import Part, PartBegin, PartEnd, Share
 from lakesift.extract.parts.spans import Spans
 from lakesift.extract.records import Block, End, TableBlock, TextBlock
 from lakesift.extract.registry import load_reader
 from lakesift.extract.source import HEAD_BYTES, ByteSource
+
+_CUTS = {"csv": RowCuts, "text": ParagraphCuts}
 
 
 class _Stop(BaseException):
@@ -58,7 +60,7 @@ class _PartReader:
     def __init__(self, file: Document, among: int) -> None:
         self._file, self._among, self._size = file, among, file.source.size or 0
         self._format, file.encoding = format_with_parts(file.head, file.name) or _refuse()
-        self._cuts = (RowCuts if self._format.name == "csv" else LineCuts)(file)
+        self._cuts = _CUTS.get(self._format.name, LineCuts)(file)
         self._cut = cache(self._find_cut)
         self._emit: Callable[[Any], None] = file.job.emit
 
@@ -74,7 +76,8 @@ class _PartReader:
             first_line = self._line_after_head if part.number else 1
             is_csv = self._format.name == "csv"
             blocks = _OwnBlocks(self._emit, self._primer, first_line, same_header=is_csv)
-            document = self._read_rows([range(self._cut(0)), range(start, stop)], blocks.take)
+            spans = [*self._head, range(start, stop)] if part.number else [range(stop)]
+            document = self._read_rows(spans, blocks.take)
             if is_csv and blocks.ends_in_text and stop < self._size:  # perhaps a title or header
                 _refuse()
         gap = document.gap
@@ -97,8 +100,19 @@ class _PartReader:
         return HEAD_BYTES + (self._size - HEAD_BYTES) * number // self._among
 
     @cached_property
+    def _head(self) -> list[range]:
+        """What a later part is read behind.
+
+        Decoders put a run of several lines into its first. So in a text, empty lines keep a run
+        at the head's end from taking the part's start with it.
+        """
+        end = self._cut(0)
+        line_feed = range(end - 1, end)
+        return [range(end), line_feed, line_feed] if self._format.name == "text" else [range(end)]
+
+    @cached_property
     def _line_after_head(self) -> int:
-        return self._read_rows([range(self._cut(0))], _ignore).line
+        return self._read_rows(self._head, _ignore).line
 
     @cached_property
     def _primer(self) -> TableBlock | None:
