@@ -20,7 +20,7 @@ from lakesift.extract.tables.labels import is_person_label
 from lakesift.lakehouse.schema import GENERATED_NAME
 
 _ALWAYS_TABLES = (
-    *("parquet", "orc", "arrow", "avro", "hudi_log", "csv", "jsonl"),
+    *("parquet", "orc", "arrow", "avro", "hudi_log", "csv", "tsv", "jsonl"),
     *("xlsx", "xlsb", "xls", "ods", "sqlite", "sql"),
 )
 _TABLES_IF_REPEATED = ("json", "xml")  # else a settings file would be a table of one row

@@ -24,8 +24,11 @@ NEEDED = (
     *("table_rows", "table_profile", "run_id", "scanned_at"),
 )
 EARLIER = ("section", "name", "position", "tags", "tagged_since_run_id")
-_TABLE_FORMATS = ("parquet", "orc", "arrow", "avro", "csv", "jsonl", "xlsx", "xlsb", "xls", "ods")
-TABLE_EXTENSIONS = (*_TABLE_FORMATS, "tsv", "sqlite")
+_TABLE_FORMATS = (
+    *("parquet", "orc", "arrow", "avro", "csv", "tsv", "jsonl"),
+    *("xlsx", "xlsb", "xls", "ods"),
+)
+TABLE_EXTENSIONS = (*_TABLE_FORMATS, "sqlite")
 _NAMED_LIKE_A_TABLE = " OR ".join(
     f"lower(path) LIKE '%.{name}' OR (row_type = 'version' AND lower(path) LIKE '%.{name}?%')"
     for name in TABLE_EXTENSIONS
