@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from lakesift.lakehouse.records import placement
+from lakesift.settings import Settings
 from lakesift.spark.planning.offers import Offers
 from lakesift.spark.planning.s3_reads import S3Reads
 from lakesift.spark.planning.schedule import VANISHED, Need, Packet, PlannedFile, Turn, cost_of
@@ -59,12 +60,13 @@ class Packer:
         self,
         work: Work,
         scope: Scope,
+        settings: Settings,
         dearest: float,
         most_files: int,
         seeks_twins: bool = False,
         offers: Offers | None = None,
     ) -> None:
-        self._scope, self._work = scope, work
+        self._scope, self._work, self._settings = scope, work, settings
         self._dearest, self._most_files = dearest, most_files
         self._plan = plan = ScanPlan()
         self._open: dict[_Queue, list[Entry]] = defaultdict(list)
@@ -112,7 +114,7 @@ class Packer:
             extension = extension if len(extension) <= _LONGEST_EXTENSION else ""
             self._plan.files[extension] += 1
             self._plan.size_bytes[extension] += entry.size_bytes or 0
-            self._plan.s3.take(entry, extension, self._work.results.stores.settings)
+            self._plan.s3.take(entry, extension, self._settings)
         may_wait = self._seeks_twins and not is_left and queue[1] != Need.RETRY
         if not (may_wait and self._twins.holds(entry, queue)):
             self._pack([entry], queue, _COST_OF_LEAVING if is_left else cost_of(entry))

@@ -34,7 +34,7 @@ class Planner:
         slots: int,
         opens_files: bool,
     ) -> None:
-        run, self._model_version = settings.run, model_version
+        run, self._settings, self._model_version = settings.run, settings, model_version
         self._seeks_copies = opens_files and settings.engine != "spark-nlp"  # which judges each
         self._work, self._scope, self._run, self._opens_files = work, scope, run, opens_files
         self._dearest = min(listing.cost / (8 * slots), run.batch_seconds / 10)
@@ -67,7 +67,9 @@ class Planner:
         most_files = min(_MOST_PACKET_FILES, self._run.batch_files)
         seeks = self._seeks_copies
         offers = Offers(self._work, self._model_version) if seeks and not self._run.full else None
-        packer = Packer(self._work, self._scope, self._dearest, most_files, seeks, offers)
+        packer = Packer(
+            self._work, self._scope, self._settings, self._dearest, most_files, seeks, offers
+        )
         turns = Turns(self._run.sample)
         tables = TablePlanner(self._work.results, self._lake(), self.versions, self._opens_files)
         with quoting_nothing():

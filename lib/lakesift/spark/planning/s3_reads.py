@@ -3,8 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from lakesift.settings.running import S3
+from lakesift.extract.parts.choosing import part_count
+from lakesift.settings import Settings
 from lakesift.storage.records import ARCHIVE_CLASSES, Entry
+
+# A plan opens no file, so it goes by the name.
+_WITH_PARTS = (".parquet", ".orc", ".csv", ".tsv", ".jsonl", ".ndjson", ".txt", ".log")
+_REQUESTS_PER_PART = 12  # for the file's first rows and the part's cuts
 
 
 @dataclass(slots=True)
@@ -15,7 +20,7 @@ class S3Reads:
     archived_bytes: Counter[str] = field(default_factory=Counter)
     requests: int = 0
 
-    def take(self, entry: Entry, extension: str, settings: S3) -> None:
+    def take(self, entry: Entry, extension: str, settings: Settings) -> None:
         if not entry.storage_class:
             return
         from lakesift.storage.s3.reader import requests_to_read  # boto3 is slow to import
@@ -28,7 +33,10 @@ class S3Reads:
             self.archived_bytes[extension] += size
             self.requests += 1  # which is refused
         else:
-            self.requests += requests_to_read(settings, size)
+            self.requests += requests_to_read(settings.s3, size)
+            if extension in _WITH_PARTS and (parts := part_count(size, settings)) > 1:
+                each = requests_to_read(settings.s3, size // parts) + _REQUESTS_PER_PART
+                self.requests += parts * each  # the one pass is then for the hash
 
     def add(self, other: "S3Reads") -> None:
         self.files += other.files
