@@ -14,7 +14,7 @@ from pyroaring import BitMap64
 from lakesift import Settings
 from lakesift.audit.auditor import Auditor
 from lakesift.audit.listing import placed_entries
-from lakesift.audit.parts import Pieces
+from lakesift.audit.parts import PartsRead
 from lakesift.audit.profile import FileProfile
 from lakesift.extract.parts.choosing import part_count
 from lakesift.extract.parts.records import Share
@@ -61,7 +61,7 @@ def written(rows, extension, rng):
 
 
 def rows_of(auditor, entry, kept=None):
-    auditor.kept = lambda _: kept or Pieces()
+    auditor.kept = lambda _: kept or PartsRead()
     [family] = auditor.audit([entry])
     return {row.end.member: row.as_dict() for row in family}
 
@@ -69,17 +69,17 @@ def rows_of(auditor, entry, kept=None):
 def read_apart(auditor, entry):
     among = part_count(entry.size_bytes, SETTINGS)
     assert among >= 4
-    pieces = Pieces()
+    so_far = PartsRead()
     for share in (Share((), among, True), *(Share((n,), among, False) for n in range(among)[::-1])):
-        pieces.add(pickle.loads(pickle.dumps(auditor.screen_share(entry, share, STORES))))
-    return pieces
+        so_far.add(pickle.loads(pickle.dumps(auditor.screen_share(entry, share, STORES))))
+    return so_far
 
 
 def row_from_parts(auditor, entry):
     """Checks that it was split, and that a task for each part gives what one for all does."""
-    pieces = read_apart(auditor, entry)
-    assert len(pieces.parts) == part_count(entry.size_bytes, SETTINGS)
-    split, whole = rows_of(auditor, entry, pieces)[""], rows_of(auditor, entry)[""]
+    so_far = read_apart(auditor, entry)
+    assert len(so_far.parts) == part_count(entry.size_bytes, SETTINGS)
+    split, whole = rows_of(auditor, entry, so_far)[""], rows_of(auditor, entry)[""]
     assert split | {"scanned_at": None} == whole | {"scanned_at": None}
     return split
 
@@ -134,15 +134,21 @@ def test_a_table_is_cut_between_rows_however_it_is_quoted(auditor, tmp_path, see
         for _ in range(2000)
     ]
     entry = saved(tmp_path, "a.csv", as_csv(rows, quoting=seed % 2))
-    pieces = read_apart(auditor, entry)
-    assert not pieces.needs_one_piece
-    assert sum(len(part.lines) for part in pieces.parts.values()) == 1 + len(rows)
+    so_far = read_apart(auditor, entry)
+    assert not so_far.needs_one_piece
+    assert sum(len(part.lines) for part in so_far.parts.values()) == 1 + len(rows)
 
 
 def test_quotes_that_stand_for_inches_do_not_keep_a_table_in_one_piece(auditor, tmp_path):
     lines = (f'{n:064x},disk 3.5{chr(34) * (n % 401 == 9)},"a\nb"\n' for n in range(2500))
     entry = saved(tmp_path, "a.csv", "lot,article,remark\n" + "".join(lines))
     assert row_from_parts(auditor, entry)["table_rows"] == 2500
+
+
+def test_a_table_with_tabs_has_a_profile_too(auditor, tmp_path):
+    entry = saved(tmp_path, "a.tsv", as_csv(patients(random.Random(0)), delimiter="\t"))
+    row = facts(row_from_parts(auditor, entry))
+    assert (row["format"], row["table_rows"], len(row["columns"])) == ("tsv", 3000, 4)
 
 
 def test_a_name_and_a_fact_in_different_parts(auditor, in_one_piece, tmp_path):
@@ -228,11 +234,11 @@ def _needing_one_piece():
 @pytest.mark.parametrize("name", _needing_one_piece())
 def test_what_parts_cannot_stand_for_is_read_in_one_piece(auditor, in_one_piece, tmp_path, name):
     entry = saved(tmp_path, name, _needing_one_piece()[name])
-    pieces = read_apart(auditor, entry)
-    assert pieces.needs_one_piece
+    so_far = read_apart(auditor, entry)
+    assert so_far.needs_one_piece
     ignored = (*ABOUT_THE_RUN, "model_version")
     usual = comparable(rows_of(in_one_piece, entry), ignored)
-    assert comparable(rows_of(auditor, entry, pieces), ignored) == usual
+    assert comparable(rows_of(auditor, entry, so_far), ignored) == usual
     assert comparable(rows_of(auditor, entry), ignored) == usual
 
 
@@ -240,11 +246,11 @@ def test_what_parts_cannot_stand_for_is_read_in_one_piece(auditor, in_one_piece,
 def test_a_file_that_changes_between_parts(auditor, tmp_path, lacks_a_part):
     content = as_csv(parcels(random.Random(0)))
     entry = saved(tmp_path, "a.csv", content)
-    pieces = read_apart(auditor, entry)
+    so_far = read_apart(auditor, entry)
     if lacks_a_part:
-        del pieces.parts[2]
+        del so_far.parts[2]
     write_lake(tmp_path, {"a.csv": content + b"1,2,3,4,5\n"})
-    row = rows_of(auditor, entry, pieces)[""]
+    row = rows_of(auditor, entry, so_far)[""]
     assert (row["status"], row["tier"], row["content_hash"]) == ("changed", None, None)
 
 

@@ -14,11 +14,12 @@ from lakesift import Settings, scan
 from lakesift.audit.auditor import Auditor
 from lakesift.audit.check import check
 from lakesift.audit.listing import placed_entries
+from lakesift.audit.parts import PartsRead
 from lakesift.extract.parts.choosing import part_count
 from lakesift.extract.parts.records import Share
 from lakesift.extract.source import HEAD_BYTES
 from lakesift.models.bundle import load_bundle
-from lakesift.spark.kept_parts import KeptParts
+from lakesift.spark.kept_parts import KeptParts, discard_parts_within
 from lakesift.spark.spreading import Spreader
 from lakesift.storage.scope import scope_of
 from support import big_files
@@ -44,7 +45,8 @@ def checked(source, settings):
 
 
 def kept_files(out):
-    return [path for path in Path(out, "_lakesift", "parts").rglob("[!.]*") if path.is_file()]
+    found = Path(out, "_lakesift", "parts").glob("*/[!.]*")
+    return [path for path in found if path.name != "path"]
 
 
 def committed(out, source, bucket=None):
@@ -59,11 +61,11 @@ def test_a_kept_part_opens_only_for_its_own_file_version_and_models(tmp_path):
     [entry] = placed_entries(scope_of(source, settings), results.stores)
     kept, share = KeptParts(results, "one", ()), Share((3,), 4, False)
     with Auditor(load_bundle(None), settings) as auditor:
-        pieces = auditor.screen_share(entry, share, results.stores)
-    kept.keep(entry, kept.key_for(entry), share, pieces)
+        so_far = auditor.screen_share(entry, share, results.stores)
+    kept.keep(entry, kept.key_for(entry), share, so_far)
 
     assert (
-        kept.of(entry).parts[3].evidence.screened.tally == pieces.parts[3].evidence.screened.tally
+        kept.of(entry).parts[3].evidence.screened.tally == so_far.parts[3].evidence.screened.tally
     )
     assert not kept.lacking(entry, kept.key_for(entry), share)
     assert not replace(kept, model_version="two").of(entry).parts
@@ -72,6 +74,30 @@ def test_a_kept_part_opens_only_for_its_own_file_version_and_models(tmp_path):
     write_lake(source, {"a.csv": table[:-3] + b"x\r\n"})
     [rewritten] = placed_entries(scope_of(source, settings), results.stores)
     assert not kept.of(rewritten).parts
+
+
+def test_a_run_discards_only_the_parts_of_files_that_it_answers_for(tmp_path):
+    results = results_at(tmp_path / "out")
+    source = write_lake(tmp_path / "in", dict.fromkeys(("a/1.csv", "a/2.log", "b/3.csv"), CLEAN))
+    entries = placed_entries(scope_of(source, Settings()), results.stores)
+    kept, share = KeptParts(results, "one", ()), Share((), 4, True)
+    for entry in entries:
+        kept.keep(entry, kept.key_for(entry), share, PartsRead(content_hash="sha256:0"))
+
+    discard_parts_within(results, scope_of(source / "a", Settings(exclude=["*.log"])))
+    assert [Path(e.path).name for e in entries if kept.of(e).content_hash] == ["2.log", "3.csv"]
+    (source / "b/3.csv").unlink()
+    discard_parts_within(results, scope_of(source, Settings()))
+    assert not any(Path(results.root, "_lakesift", "parts").iterdir())
+
+
+def test_a_file_whose_format_the_driver_cannot_tell_does_not_fail_the_run(tmp_path, monkeypatch):
+    def failing(head, name):
+        raise RecursionError
+
+    monkeypatch.setattr("lakesift.spark.spreading.format_with_parts", failing)
+    source, out = write_lake(tmp_path / "in", {"a.csv": TABLE}), tmp_path / "out"
+    assert scan(source, out, settings=Settings(limits=SPLIT)).tier_counts == {"sensitive": 1}
 
 
 def test_a_scan_gives_the_rows_of_a_check(spark, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from typing import TypeVar
 from lakesift.audit.copies import JudgedOnce, Opened
 from lakesift.audit.joining import joined
 from lakesift.audit.originals import Originals
-from lakesift.audit.parts import Pieces, screen_parts
+from lakesift.audit.parts import PartsRead, screen_parts
 from lakesift.audit.reading import Read, ScreenedDocument, failed_detection, finish_all, read_file
 from lakesift.audit.rows import Judged, Row, rows_of
 from lakesift.detect.cascade import Cascade
@@ -44,7 +44,7 @@ class Auditor:
         """`context` is the extraction fingerprint, where another machine has to agree on it."""
         self.detector = Cascade(bundle, settings, context or extraction_fingerprint(settings))
         # What other tasks have read of a big file.
-        self.kept: Callable[[Entry], Pieces] = lambda _: Pieces()
+        self.kept: Callable[[Entry], PartsRead] = lambda _: PartsRead()
         self._settings = settings
         self._resources = ExitStack()
         self._extractor = self._resources.enter_context(Extractor(settings, keeps_types=True))
@@ -91,17 +91,17 @@ class Auditor:
             for cascade, alike in groupby(batch, lambda own: self.detector.for_file(own[0].path)):
                 yield from self._judge_batch(cascade, list(alike))
 
-    def screen_share(self, entry: Entry, share: Share, stores: Stores) -> Pieces:
+    def screen_share(self, entry: Entry, share: Share, stores: Stores) -> PartsRead:
         """Some parts of a big file, for `kept` to give back."""
         store, lake = stores.of(entry.path), Lake(stores, self._settings.follow_symlinks)
         file = store.opener(entry), name_of(entry.path), entry.size_bytes
         events = self._extractor.read_share(*file, share)
-        pieces = screen_parts(entry, events, self.detector.for_file(entry.path), lake)
+        so_far = screen_parts(entry, events, self.detector.for_file(entry.path), lake)
         try:
             store.verify(entry)
         except ReadError:
-            return Pieces()
-        return pieces
+            return PartsRead()
+        return so_far
 
     def _read(self, opened: Iterable[Opened], stores: Stores) -> Iterator[tuple[Entry, Read]]:
         lake = Lake(stores, self._settings.follow_symlinks)
@@ -123,13 +123,13 @@ class Auditor:
 
     def _read_in_parts(self, entry: Entry, stores: Stores) -> list[Read]:
         """Nothing if they cannot stand for the file."""
-        pieces, among = self.kept(entry), self._parts(entry)
+        so_far, among = self.kept(entry), self._parts(entry)
         everything = Share(tuple(range(among)), among, hashes=True)
-        if share := pieces.lacking(everything):
-            pieces.add(self.screen_share(entry, share, stores))
-        if pieces.needs_one_piece or pieces.lacking(everything):
+        if share := so_far.lacking(everything):
+            so_far.add(self.screen_share(entry, share, stores))
+        if so_far.needs_one_piece or so_far.lacking(everything):
             return []
-        return joined(entry, pieces, stores.of(entry.path))
+        return joined(entry, so_far, stores.of(entry.path))
 
     def _judge_batch(
         self, cascade: Cascade, batch: list[tuple[Entry, ScreenedDocument]]

@@ -151,7 +151,7 @@ def _hash(file: _Waiting, stores: Stores) -> None:
     store, file.content_hash = stores.of(entry.path), ""
     try:
         with file.opener() as stream:
-            count = len(stream.read(1))
+            count = len(stream.read(1))  # after that, a failure leaves something to save
             stream.seek(0)
             start = stream.read(size if size <= _held_bytes(entry) else SMALL_BYTES)
             digest, count = hashlib.sha256(start), len(start)

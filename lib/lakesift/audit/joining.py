@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import accumulate
 
-from lakesift.audit.parts import Pieces
+from lakesift.audit.parts import PartsRead
 from lakesift.audit.people import DistinctValues
 from lakesift.audit.profile import ColumnProfile, FileProfile
 from lakesift.audit.profiling import MOST_COLUMNS
@@ -16,13 +16,13 @@ from lakesift.extract.records import End
 from lakesift.storage.records import Entry, Store
 
 
-def joined(entry: Entry, pieces: Pieces, store: Store) -> list[Read]:
+def joined(entry: Entry, so_far: PartsRead, store: Store) -> list[Read]:
     """What `read_file` gives of a file in one piece. No part may be lacking."""
-    parts = [part for _, part in sorted(pieces.parts.items())]
+    parts = [part for _, part in sorted(so_far.parts.items())]
     firsts = accumulate((len(part.lines) for part in parts), initial=1)
     shifted = [(part, first - part.lines.start) for part, first in zip(parts, firsts, strict=False)]
     end = next((part.end for part in parts if part.end.status != "ok"), parts[0].end)
-    end = replace(end, size_bytes=entry.size_bytes, content_hash=pieces.content_hash)
+    end = replace(end, size_bytes=entry.size_bytes, content_hash=so_far.content_hash)
     end = replace(end, has_tables=any(part.end.has_tables for part in parts))
     end = verified(end, entry, store)
     if profiles := [part.profile for part in parts if part.profile]:

@@ -28,14 +28,14 @@ class ScreenedPart:
 
 
 @dataclass(slots=True)
-class Pieces:
+class PartsRead:
     """What has been read of one file so far."""
 
     parts: dict[int, ScreenedPart] = field(default_factory=dict)
     content_hash: str | None = None
     needs_one_piece: bool = False  # its parts cannot stand for it
 
-    def add(self, other: "Pieces") -> None:
+    def add(self, other: "PartsRead") -> None:
         self.parts |= other.parts
         self.content_hash = self.content_hash or other.content_hash
         self.needs_one_piece |= other.needs_one_piece
@@ -50,14 +50,14 @@ class Pieces:
 
 def screen_parts(
     entry: Entry, events: Iterable[Event | PartBegin | PartEnd], cascade: Cascade, lake: Lake
-) -> Pieces:
+) -> PartsRead:
     """Nothing after a failure that may pass. Reading in one piece says what any failure is."""
-    pieces = Pieces()
+    so_far = PartsRead()
     for event in events:
         if isinstance(event, End):
             if event.status != "ok":
-                return Pieces(needs_one_piece=not (event.retryable or event.status == "changed"))
-            pieces.content_hash = event.content_hash
+                return PartsRead(needs_one_piece=not (event.retryable or event.status == "changed"))
+            so_far.content_hash = event.content_hash
         elif isinstance(event, PartBegin):
             reading = _OpenPart(entry, event, cascade, lake)
         elif not isinstance(event, Begin):
@@ -65,12 +65,12 @@ def screen_parts(
                 if not isinstance(event, PartEnd):
                     reading.feed(event)
                 elif part := reading.finish(event):
-                    pieces.parts[reading.number] = part
+                    so_far.parts[reading.number] = part
                 else:
-                    return Pieces(needs_one_piece=True)
+                    return PartsRead(needs_one_piece=True)
             except Exception:  # one odd file must not fail the run
-                return Pieces()
-    return pieces
+                return PartsRead()
+    return so_far
 
 
 class _OpenPart:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from lakesift.audit.parts import Pieces
+from lakesift.audit.parts import PartsRead
 from lakesift.detect.rule_book import RuleBook
 from lakesift.errors import ReadError
 from lakesift.extract.parts.records import Share
@@ -24,12 +24,14 @@ from lakesift.settings.rules import Rule
 from lakesift.spark.sealing import sealed, unsealed
 from lakesift.storage import paths
 from lakesift.storage.records import Entry
+from lakesift.storage.scope import Scope
 from lakesift.storage.stores import Stores
 
 _ONE_PIECE = "one-piece"  # which tells the file's other tasks that they need not start
+_PATH = "path"  # of the file, as the folder has only its hash
 _RECORDS = frozenset(
     (
-        *("Pieces", "ScreenedPart", "End", "FileProfile", "ColumnProfile", "PartEvidence"),
+        *("PartsRead", "ScreenedPart", "End", "FileProfile", "ColumnProfile", "PartEvidence"),
         *("Screened", "HitCounts", "HitKind", "Hits", "Finding", "TableChances"),
     )
 )
@@ -47,20 +49,20 @@ class KeptParts:
     model_version: str
     rules: Sequence[Rule]
 
-    def of(self, entry: Entry) -> Pieces:
+    def of(self, entry: Entry) -> PartsRead:
         files = self.results.store.files(self._folder(entry))
         names = [paths.name_of(file.path) for file in files]
         key = names and self.key_for(entry)
-        return self._load(entry, key, names) if key else Pieces()
+        return self._load(entry, key, names) if key else PartsRead()
 
     def lacking(self, entry: Entry, key: bytes, share: Share) -> Share | None:
         return self._load(entry, key, [_ONE_PIECE, _name(share)]).lacking(share)
 
-    def keep(self, entry: Entry, key: bytes, share: Share, pieces: Pieces) -> None:
-        path = paths.join(
-            self._folder(entry), _ONE_PIECE if pieces.needs_one_piece else _name(share)
-        )
-        self.results.store.write(path, sealed(key, pickle.dumps(pieces, protocol=4)))
+    def keep(self, entry: Entry, key: bytes, share: Share, so_far: PartsRead) -> None:
+        store, folder = self.results.store, self._folder(entry)
+        name = _ONE_PIECE if so_far.needs_one_piece else _name(share)
+        store.write(paths.join(folder, _PATH), entry.path.encode())
+        store.write(paths.join(folder, name), sealed(key, pickle.dumps(so_far, protocol=4)))
 
     def discard(self, entry: Entry) -> None:
         self.results.store.remove_folder(self._folder(entry))
@@ -72,22 +74,27 @@ class KeptParts:
         facts = entry.path, entry.version, entry.size_bytes, version, view and view.stamp(True)
         return hmac.digest(head, ascii(facts).encode(), "sha256") if head else None
 
-    def _load(self, entry: Entry, key: bytes, names: Iterable[str]) -> Pieces:
-        pieces = Pieces()
+    def _load(self, entry: Entry, key: bytes, names: Iterable[str]) -> PartsRead:
+        so_far = PartsRead()
         for name in names:
             data = self.results.store.read(paths.join(self._folder(entry), name))
             if data and (plain := unsealed(key, data)):
-                with suppress(pickle.UnpicklingError):  # then it is read again
-                    pieces.add(_RecordsOnly(io.BytesIO(plain)).load())
-        return pieces
+                with suppress(Exception):  # its records have changed since, so it is read again
+                    so_far.add(_RecordsOnly(io.BytesIO(plain)).load())
+        return so_far
 
     def _folder(self, entry: Entry) -> str:
         name = hashlib.sha256(ascii(entry.path).encode()).hexdigest()[:32]
         return self.results.path("_lakesift", "parts", name)
 
 
-def discard_all_parts(results: Results) -> None:
-    results.store.remove_folder(results.path("_lakesift", "parts"))
+def discard_parts_within(results: Results, scope: Scope) -> None:
+    """After a run that left nothing pending. Files outside its scope may still need theirs."""
+    files = results.store.files(results.path("_lakesift", "parts"))
+    for folder in {file.path.rpartition("/")[0] for file in files}:
+        path = (results.store.read(paths.join(folder, _PATH)) or b"").decode(errors="replace")
+        if not path or ((source := scope.source_of(path)) and source.admits(path)):
+            results.store.remove_folder(folder)
 
 
 def head_of(entry: Entry, stores: Stores) -> bytes:

@@ -23,7 +23,7 @@ from lakesift.results.totals.counting import CountTerms
 from lakesift.settings import Settings
 from lakesift.spark.failures import spark_errors
 from lakesift.spark.judging import Receipt, ScanTask, shared_bundle
-from lakesift.spark.kept_parts import discard_all_parts
+from lakesift.spark.kept_parts import discard_parts_within
 from lakesift.spark.nlp import packet_judge
 from lakesift.spark.on_demand import SparkOnDemand
 from lakesift.spark.planning.driver_plan import plan_on_driver
@@ -120,7 +120,7 @@ class _Scan:
                 with self._spark.workers_for(sum(p.cost for p in plan.packets)) as workers:
                     pending = self._read(plan, workers)
             if not pending:
-                discard_all_parts(self._run.results)
+                discard_parts_within(self._run.results, self._run.scope)
             self._progress.stage("Updating the tables")
             self._copy(plan.copies_of_due)
             self._restate(plan)

@@ -73,9 +73,16 @@ class Spreader:
         for entry in job.work.packet(packet) if job.opens(packet) else ():
             if entry.kind == "file" and part_count(entry.size_bytes, job.settings) > 1:
                 head = head_of(entry, job.work.results.stores)
-                if head and format_with_parts(head, name_of(entry.path)):
+                if _has_parts(head, entry):
                     found.setdefault((entry.size_bytes, hash(head)), entry)
         return list(found.values())
+
+
+def _has_parts(head: bytes, entry: Entry) -> bool:
+    try:
+        return bool(head and format_with_parts(head, name_of(entry.path)))
+    except Exception:  # this is the driver. The parser will fail too, and the file's row say why.
+        return False
 
 
 def _is_copy(job: ScanTask, file: tuple[str, Entry]) -> bool:
