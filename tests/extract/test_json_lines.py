@@ -147,6 +147,18 @@ def test_an_object_in_a_string_is_read_at_once(read_both_ways):
     assert read_both_ways(text) > 0.9
 
 
+@pytest.mark.parametrize(
+    "scrap", ['{"a":1},"b":{"c":2}', '{"a":1}},"k":{"b":{"c":1}', '{"a":{"b":1}', '{"a":1}}']
+)
+@pytest.mark.parametrize("beside", [{}, {"user": "ida", "ward": "7"}])
+def test_a_scrap_of_json_in_a_string_stays_one_cell(read_both_ways, scrap, beside):
+    record = {"log": scrap} | beside
+    text = f"{json.dumps(record)}\n" * 100
+    (block,) = blocks_of_text(text)
+    assert [column.to_pylist() for column in block.columns] == [[v] * 100 for v in record.values()]
+    read_both_ways(text)
+
+
 def test_values_keep_their_spelling_and_empty_ones_make_no_new_shape(read_both_ways):
     rng = random.Random(0)
     rows = [[rng.choice([*BARE, '""', '"2024-01-02"']) for _ in range(9)] for _ in range(200)]

@@ -1,5 +1,6 @@
 """Finds the strings, numbers, booleans and nulls in a block of JSON lines, all at once."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -69,7 +70,11 @@ class LineValues:
         return pieces.take(np.arange(1, len(pieces), 2))
 
     def unwrapped(self) -> "LineValues":
-        """Those of the same lines with `{WRAPPER_KEY: object}` for each string that holds one."""
+        """Those of the same lines with each object in a string put in the string's place.
+
+        It stands as `{WRAPPER_KEY: object, WRAPPER_KEY: []}`. The second key tells a whole object
+        from a scrap of JSON whose braces match those around it.
+        """
         values = np.flatnonzero(self._is_string & (self._heads == ord("{")))
         texts = pc.ascii_rtrim(self.texts.take(self.places[values]), " \r\n")
         fits = np.flatnonzero(pc.match_substring_regex(texts, _OBJECT_ON_ONE_LINE))
@@ -77,8 +82,9 @@ class LineValues:
             return self
         around = cut(self.lines.data, self.starts[values[fits]], self.ends[values[fits]])
         before = around.take(np.arange(0, len(around) - 1, 2))
-        opening = f'{{"\\u{ord(WRAPPER_KEY):x}":'
-        spliced = pc.binary_join_element_wise(before, opening, texts.take(fits), "}", "")
+        key = json.dumps(WRAPPER_KEY)
+        opening, closing = f"{{{key}:", f",{key}:[]}}"
+        spliced = pc.binary_join_element_wise(before, opening, texts.take(fits), closing, "")
         return LineValues(Lines(bytes_of(spliced) + bytes_of(around[-1:])))
 
     def may_wrap_json(self) -> np.ndarray:

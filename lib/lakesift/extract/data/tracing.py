@@ -149,7 +149,9 @@ def _parsed(skeleton: str, given: dict[int, str]) -> tuple[Any, list[tuple[Pair,
     slots: Iterator[int] = count()
 
     def as_object(pairs: list[Pair]) -> Any:
-        if len(pairs) == 1 and pairs[0][0] == WRAPPER_KEY:
+        if WRAPPER_KEY in (keys := [key for key, _ in pairs]):
+            if keys != [WRAPPER_KEY] * 2:
+                raise ValueError
             wrapper = _Wrapper("{")
             wrapper.inner = pairs[0][1]
             return wrapper
