@@ -4,6 +4,8 @@ import re
 import shutil
 import signal
 import struct
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -21,6 +23,7 @@ from extract.documents.build import (
 )
 from extract.documents.old_formats import emf
 from extract.reading import read_with
+from lakesift.extract.pictures import tesseract
 from lakesift.extract.pictures.letters import measure_print
 from lakesift.extract.pictures.patches import set_aside, turned_box
 from lakesift.extract.sandbox.extractor import Extractor
@@ -291,6 +294,18 @@ def test_a_tesseract_that_dies_is_replaced(calls):
         first, second = (read_with(extractor, saved(picture(ink=ink)))[""] for ink in (10, 20))
     assert first.text == second.text or first.end.retryable  # if it was still dying
     assert (second.status, second.text.splitlines()) == ("ok", list(LINES))
+
+
+def test_the_words_of_a_picture_that_ran_out_of_memory_do_not_reach_the_next(monkeypatch):
+    def words(lines):
+        document, grey = SimpleNamespace(progress=lambda: None), picture(lines).convert("L")
+        return [w.text for w in tesseract.read_words(document, grey, tesseract.BLOCK, ["eng"])]
+
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr(tesseract, "Word", Mock(side_effect=MemoryError))
+        words(LINES)
+    assert words(["Check the pump"]) == ["Check", "the", "pump"]
+    tesseract._stop(*tesseract._running)
 
 
 def test_tesseract_gets_one_thread_and_the_chosen_languages(monkeypatch, calls):

@@ -92,6 +92,9 @@ def read_words(
             _stop(options)
             detail = "Tesseract failed on a picture. Check it with `lakesift doctor`."
             raise ReadError("unreadable", detail, retryable=True) from None
+        except BaseException:  # such as MemoryError; its unread words would pass for the next ones
+            _stop(options)
+            raise
         finally:
             document.progress()
 
