@@ -2,8 +2,6 @@
 
 import os
 import socket
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,32 +12,35 @@ from pyspark import cloudpickle
 
 from lakesift.errors import LakesiftError
 from lakesift.extract.sandbox.channel import Channel
+from lakesift.extract.sandbox.spawning import spawn
 from lakesift.spark.failures import WORKER_DIED
 
-# Not multiprocessing: a fork breaks deltalake, and a spawn runs the caller's script again.
-_START = (
-    "import sys; sys.path[:] = sys.argv[2:]; from lakesift.spark.local_workers import serve; "
-    "serve(int(sys.argv[1]))"
-)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 _ATTEMPTS = 3
+_PATIENCE_SECONDS = 10.0
 
 
 class LocalWorkers:
-    """A process starts with its first task, and is kept for the next ones."""
+    """A process starts with its first task, and is kept for the next ones.
 
-    def __init__(self, slots: int) -> None:
+    Only `at_first` slots work from the start. The others join in if the work goes on, since a
+    file's size does not tell how many pages it has for OCR.
+    """
+
+    def __init__(self, slots: int, at_first: int = 1) -> None:
         self.slots = slots
         self._threads = ThreadPoolExecutor(slots, "lakesift-worker")
         self._processes: dict[int, _WorkerProcess] = {}  # by the thread that feeds it
-        self._lock, self._closed = threading.Lock(), False
+        self._lock, self._closed = threading.Lock(), threading.Event()
+        for _ in range(slots - at_first):
+            self._threads.submit(self._closed.wait, _PATIENCE_SECONDS)
 
     def __enter__(self) -> "LocalWorkers":
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            self._closed = True
+            self._closed.set()
         for process in list(self._processes.values()):
             process.kill()
         self._threads.shutdown(cancel_futures=True)
@@ -54,7 +55,7 @@ class LocalWorkers:
         thread = threading.get_ident()
         for _ in range(_ATTEMPTS):
             with self._lock:
-                if self._closed:
+                if self._closed.is_set():
                     break
                 if thread not in self._processes:
                     self._processes[thread] = _WorkerProcess()
@@ -67,19 +68,7 @@ class LocalWorkers:
 
 class _WorkerProcess:
     def __init__(self) -> None:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            arguments = [str(theirs.fileno()), *map(os.path.abspath, sys.path)]
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _START, *arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,  # a library's warning may quote a document
-                pass_fds=[theirs.fileno()],
-                env=os.environ | _ONE_THREAD,
-                start_new_session=True,  # Ctrl-C is for the driver
-            )
-        self._channel = Channel(ours)
+        self._process, self._channel = spawn(__name__, _ONE_THREAD)
 
     def call(self, task: Callable[[], Any]) -> Any:
         self._channel.send(cloudpickle.dumps(task))
@@ -97,7 +86,7 @@ class _WorkerProcess:
         self._process.communicate()
 
 
-def serve(connection: int) -> None:
+def main(connection: int) -> None:
     threading.Thread(target=_end_with_the_driver, daemon=True).start()
     channel = Channel(socket.socket(fileno=connection))
     with suppress(EOFError):
@@ -110,6 +99,5 @@ def serve(connection: int) -> None:
 
 
 def _end_with_the_driver() -> None:
-    """Standard input is a pipe from the driver, which ends when that does."""
     os.read(0, 1)
     os._exit(0)

@@ -44,5 +44,5 @@ class SparkOnDemand:
 
     def workers_for(self, cost: float) -> AbstractContextManager[Workers]:
         if self.is_spared and cost <= MOST_LOCAL_COST:
-            return LocalWorkers(max(1, min(cpu_count(), round(cost / _COST_FOR_A_PROCESS))))
+            return LocalWorkers(cpu_count(), at_first=max(1, round(cost / _COST_FOR_A_PROCESS)))
         return nullcontext(self())

@@ -1,24 +1,17 @@
 """Starts and stops the parser process."""
 
 import contextlib
-import os
-import socket
 import subprocess
 import sys
 
 from lakesift.errors import LakesiftError
 from lakesift.extract.limits import MB
 from lakesift.extract.registry import formats
-from lakesift.extract.sandbox.channel import Channel
+from lakesift.extract.sandbox import guard
+from lakesift.extract.sandbox.spawning import spawn
 from lakesift.settings import Settings
 from lakesift.storage.space import require_scratch
 
-# The owner's import path replaces Python's own, which starts with the current folder: that may be
-# the lake, and Spark adds the zip files that it ships only to the owner's.
-_START = (
-    "import sys; sys.path[:] = sys.argv[3:]; from lakesift.extract.sandbox.guard import main; "
-    "main(int(sys.argv[1]), int(sys.argv[2]))"
-)
 _ENVIRONMENT = {
     "OMP_THREAD_LIMIT": "1",
     "OMP_NUM_THREADS": "1",
@@ -35,25 +28,11 @@ _START_SECONDS = 300
 
 
 class ParserProcess:
-    """Started with subprocess, since Spark's Python workers may neither fork nor print."""
-
     def __init__(self, settings: Settings) -> None:
         require_scratch()
         formats()  # names a broken plug-in, which the parser process could not
-        ours, theirs = socket.socketpair()
-        with theirs:
-            theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * MB)
-            arguments = [str(theirs.fileno()), str(settings.limits.memory_mb * MB)]
-            self._guard = subprocess.Popen(
-                [sys.executable, "-c", _START, *arguments, *map(os.path.abspath, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,  # parsers' warnings quote documents
-                pass_fds=[theirs.fileno()],
-                env=os.environ | _ENVIRONMENT,  # with AWS_*: it opens large S3 objects itself
-                start_new_session=True,
-            )
-        self.channel = Channel(ours)
+        memory_bytes = settings.limits.memory_mb * MB
+        self._guard, self.channel = spawn(guard.__name__, _ENVIRONMENT, memory_bytes)
         try:
             self.channel.set_timeout(_START_SECONDS)
             self.channel.send(settings)
