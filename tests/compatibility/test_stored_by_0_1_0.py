@@ -120,7 +120,11 @@ def test_the_report_gives_the_same_totals(out, tmp_path):
         assert len(list(csv.DictReader(lines))) == len(as_stored("documents"))
 
 
-def test_a_rescan_keeps_every_review(out, spark, moto_endpoint):
+@pytest.mark.parametrize(
+    "way", ["spark", pytest.param("sparing_spark", marks=pytest.mark.extended)]
+)
+def test_a_rescan_keeps_every_review(out, spark, moto_endpoint, way, request):
+    request.getfixturevalue(way)
     client = s3_client(moto_endpoint)
     client.create_bucket(Bucket="lake")
     for path in (STORED / "bucket").iterdir():
