@@ -199,6 +199,10 @@ class Results:
         return self.store.table_options(self.root)
 
 
+def file_sizes(table: DeltaTable) -> list[int]:
+    return list(table.get_add_actions().column("size_bytes").to_pylist())
+
+
 def is_as_created(table: DeltaTable, name: TableName) -> bool:
     """Whether nobody has given it a column, partition or feature that `store_file` would ignore."""
     stored, own = (pa.struct(pa.schema(s)) for s in (table.schema().to_arrow(), SCHEMAS[name]))

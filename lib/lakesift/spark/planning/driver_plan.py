@@ -6,7 +6,7 @@ import pyarrow.dataset as ds
 from joblib import cpu_count
 
 from lakesift.detect.rule_book import RuleBook
-from lakesift.results.folder import Results
+from lakesift.results.folder import Results, file_sizes
 from lakesift.results.run_counts import under
 from lakesift.results.tables.schema import DOCUMENTS
 from lakesift.settings import Settings
@@ -72,8 +72,7 @@ def _fits(results: Results, listing: Listing) -> bool:
     if not results.exists("documents"):
         return True
     documents = results.table("documents")
-    size = sum(documents.get_add_actions().column("size_bytes").to_pylist())
-    return documents.count() <= MOST_ROWS and size <= _MOST_BYTES
+    return documents.count() <= MOST_ROWS and sum(file_sizes(documents)) <= _MOST_BYTES
 
 
 def _earlier(results: Results, scope: Scope, model_version: str, book: RuleBook) -> pa.Table:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from lakesift.results.folder import Results
+from lakesift.results.folder import Results, file_sizes
 from lakesift.results.inventory.current import inventory_inputs, inventory_versions
 from lakesift.results.inventory.facts import KnownTables
 from lakesift.results.inventory.making import (
@@ -47,7 +47,7 @@ def refresh_inventory(
     documents, inputs = results.table("documents"), inventory_inputs(results)
     if known.inventory_of == inputs + inventory_versions(results):
         return
-    size = sum(documents.get_add_actions().column("size_bytes").to_pylist())
+    size = sum(file_sizes(documents))
     for_columns = results.table("columns").count() // _COLUMNS_PER_ROW
     rows = max(documents.count(), for_columns)
     if (rows <= DRIVER_ROWS and size <= _DRIVER_BYTES) or (

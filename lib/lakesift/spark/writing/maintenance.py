@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from pyspark.sql import SparkSession
 
-from lakesift.results.folder import TABLES, Results, TableName
+from lakesift.results.folder import TABLES, Results, TableName, file_sizes
 from lakesift.results.lease import Lease
 from lakesift.settings.running import RunSettings
 from lakesift.spark.runtime.hadoop import delta_table
@@ -82,8 +82,7 @@ def _require_room(results: Results, name: TableName) -> None:
 
 
 def _small_files(results: Results, name: TableName) -> int:
-    sizes = results.table(name).get_add_actions().column("size_bytes").to_pylist()
-    return sum(size < _SMALL_FILE_BYTES for size in sizes)
+    return sum(size < _SMALL_FILE_BYTES for size in file_sizes(results.table(name)))
 
 
 def _vacuum(results: Results, name: TableName, hours: int) -> None:
