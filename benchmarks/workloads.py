@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -36,15 +37,17 @@ class Workload(NamedTuple):
 def workloads(data: Path) -> dict[str, Workload]:
     """The models were trained on parts of the sources that are not called unseen."""
     table, real = [(table_text(800_000), "en")], data / "real-tables/files"
-    records = application_logs(), analytics_events(), mixed_records()
+    records = application_logs(80_000), analytics_events(30_000), mixed_records(60_000)
     return {
         "CSV": Workload("csv", table),
         "Parquet, counted as its CSV": Workload("parquet", table),
         "A shop's log": Workload("log", [("".join(log_lines(300_000)), "en")]),
         "An access log": Workload("log", [("".join(access_lines(40_000)), "en")]),
-        "Small real logs": Workload("log", texts_of(real.glob("*.log"))),
+        "Small real logs": Workload("log", texts_of(real.glob("*.log")) + system_logs(data)),
         "JSON lines": Workload("jsonl", [(text, "en") for text in records]),
-        "Small real JSON lines": Workload("jsonl", texts_of(real.glob("*.*json*"))),
+        "Small real JSON lines": Workload(
+            "jsonl", texts_of([*real.glob("*.ndjson"), *real.glob("*.jsonl")])
+        ),
         "Long prose": Workload("txt", long_prose(data, "gesetze", "medquad", "site_policy")),
         "Short prose": Workload(
             "txt", short_prose(data, "contextual_anonymizer", "pii_anon_test_[cl]")[:1500]
@@ -76,6 +79,14 @@ def write(folder: Path, work: Workload) -> Path:
 
 def texts_of(paths: Iterable[Path]) -> Documents:
     return [(path.read_text("utf-8", "replace"), "en") for path in sorted(paths)]
+
+
+def system_logs(data: Path) -> Documents:
+    """About a hundred lines of each of Loghub's systems."""
+    logs: dict[str, str] = defaultdict(str)
+    for row in read_rows(data / "topics/eval_only/loghub.jsonl.gz"):
+        logs[row["source_label"]] += row["text"] + "\n"
+    return [(text, "en") for text in logs.values()]
 
 
 def real_prose(data: Path) -> Documents:
