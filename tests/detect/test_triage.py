@@ -20,6 +20,7 @@ from lakesift.detect.select.candidates import Candidate, Presence
 from lakesift.detect.select.triage import Triage
 from lakesift.models.bundle import make_bundle, shipped_bundle
 from lakesift.models.labels import LABELS
+from lakesift.vocabulary import SENSITIVE_TAGS
 
 NOBODY, PERHAPS, SURELY = Presence(False, False), Presence(True, False), Presence(True, True)
 NOTE = (
@@ -39,19 +40,19 @@ class Scripted:
         return self.rows
 
 
-def triage_of(understudy):
+def triage_of(understudy, moved=None):
     decision = replace(load_decision(shipped_bundle(), "standard"), blends=PRIOR_BLENDS)
-    return Triage(understudy, "linked", decision)
+    return Triage(understudy, "linked", decision, moved or {})
 
 
-def asked(rows, who, most=8, passages=10):
+def asked(rows, who, most=8, passages=10, moved=None):
     understudy = Scripted(rows)
     candidates = [
         Candidate("x", 1, 1, Place(), logits, row.get("names", ()), ())
         for row, logits in zip(rows, understudy.rows, strict=True)
     ]
     texts = ["x" * row.get("length", 100) for row in rows]
-    return triage_of(understudy).sort(candidates, texts, who, passages, most)[0]
+    return triage_of(understudy, moved).sort(candidates, texts, who, passages, most)[0]
 
 
 def fact(logit, tag="health"):
@@ -96,6 +97,22 @@ def test_what_bert_reads_is_bounded_and_has_the_likeliest_fact(setting, passages
 def test_a_faint_fact_is_read_where_it_alone_could_tip_the_tier():
     assert asked([fact(-2.2)], SURELY, passages=1) == [0]
     assert asked([fact(-2.2)], SURELY, passages=100) == []
+
+
+@pytest.mark.parametrize(
+    ("row", "kind"), [({"nationality": -1.5}, "nationality"), (name(0.3, -1), "name")]
+)
+def test_what_a_user_has_made_sensitive_is_worth_reading_as_a_fact_is(row, kind):
+    rows = [row | {"length": 390}]
+    assert asked(rows, SURELY) == []
+    assert asked(rows, SURELY, moved={kind: "sensitive"}) == [0]
+
+
+def test_a_rule_for_a_path_moves_tiers_for_the_triage_too():
+    moved = dict.fromkeys(SENSITIVE_TAGS, "personal")
+    cascade = Cascade(shipped_bundle(), Settings(rules=[{"paths": ["**"], "tiers": moved}]))
+    assert screen_text(cascade, NOTE).passages
+    assert not screen_text(cascade.for_file("/lake/note.txt"), NOTE).passages
 
 
 def test_many_doubtful_facts_are_no_reason_to_read_none():

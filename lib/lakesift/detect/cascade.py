@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -80,7 +81,8 @@ class Cascade:
         self._precedents = load_precedents(bundle)
         self._triage: Triage | None = None
         if settings.depth == "standard" and (understudy := load_understudy(bundle)):
-            self._triage = Triage(understudy, settings.policy, self._decision)
+            moved = settings.detection.tiers
+            self._triage = Triage(understudy, settings.policy, self._decision, moved)
         self._bert = cache(partial(Bert, bundle))
         self.rule_book = RuleBook(settings.rules)
         self._ruled: dict[str, Cascade] = {}
@@ -98,6 +100,7 @@ class Cascade:
             ruled.model_version += rules.stamp
             ruled.reader = self.reader.under(detection, rules.columns)
             ruled._settings = self._settings.model_copy(update={"detection": detection})
+            ruled._triage = self._triage and replace(self._triage, moved=detection.tiers)
         return self._ruled[rules.stamp]
 
     def screen(self, sketch: bool = False) -> Screen:

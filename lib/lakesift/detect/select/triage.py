@@ -4,19 +4,19 @@ A passage is worth reading by the chance that BERT would overturn a guess, times
 change in the document's row. It is read if that outweighs its length.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import expit
 
 from lakesift.detect.decide.decision import DecisionWeights
-from lakesift.detect.decide.questions import tipping_point
+from lakesift.detect.decide.questions import tier_of, tipping_point
 from lakesift.detect.evidence.scores import Views, evidence_logits, name_logits
 from lakesift.detect.networks.understudy import Understudy
-from lakesift.detect.select.candidates import Candidate, Presence
-from lakesift.models.labels import DESCRIBING_COLUMNS, SENSITIVE_COLUMNS, TOPIC_COLUMNS
-from lakesift.vocabulary import Policy
+from lakesift.detect.select.candidates import NAME_TAGGER, Candidate, Presence, label_source
+from lakesift.models.labels import COLUMN, DESCRIBING_LABELS, SENSITIVE_COLUMNS, TOPIC_COLUMNS
+from lakesift.vocabulary import SENSITIVE_TAGS, Policy, Tier
 
 # BERT's evidence lies around the understudy's in a logistic distribution of this scale.
 _SPREAD = 0.6
@@ -27,9 +27,12 @@ _SENSITIVE, _IDENTIFIED = 30_000, 6000
 _SENSITIVE_TAG, _SENSITIVE_LINE = 8000, 400
 _DESCRIBING_TAG, _DESCRIBING_LINE, _NAME_LINE = 700, 200, 1000
 _TOPIC, _ONLY_TOPIC = 400, 5000  # the second is shared among the document's passages
-_FEW_PASSAGES = 100  # among more, a single line is worth as much less
+_FEW_PASSAGES = 100  # in a longer document, a line's worth shrinks in proportion
 _CONFIRMATION = 1000  # of the fact that makes a document sensitive, however clear
 _OVERHEAD = 30  # of reading a passage, in characters
+_TAGGING = (*SENSITIVE_TAGS, *DESCRIBING_LABELS)
+_TAGGING_COLUMNS = [COLUMN[label] for label in _TAGGING]
+_SOURCES = [label_source(label, "") for label in _TAGGING]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Triage:
     understudy: Understudy
     policy: Policy
     decision: DecisionWeights
+    moved: Mapping[str, Tier] = field(default_factory=dict)  # the setting `detection.tiers`
 
     def sort(
         self,
@@ -56,10 +60,14 @@ class Triage:
         if who.anyone:
             names, decision = self._names(candidates, guesses), self.decision
             share = _FEW_PASSAGES / max(passages, _FEW_PASSAGES)
-            worth += self._facts_worth(logits[:, SENSITIVE_COLUMNS], passages, share)
-            worth += _worth(
-                logits[:, DESCRIBING_COLUMNS], _DESCRIBING_TAG, share * _DESCRIBING_LINE
-            )
+            tags = logits[:, _TAGGING_COLUMNS]
+            are_facts = np.array([tier_of(own, self.moved) == "sensitive" for own in _SOURCES])
+            facts = tags[:, are_facts]
+            if tier_of(NAME_TAGGER, self.moved) == "sensitive":
+                facts = np.hstack([facts, names])
+            if facts.size:
+                worth += self._facts_worth(facts, passages, share)
+            worth += _worth(tags[:, ~are_facts], _DESCRIBING_TAG, share * _DESCRIBING_LINE)
             worth += _worth(names, 0, share * _NAME_LINE)
             if not who.surely:
                 tipping = tipping_point(decision.identified, decision.identified_from, passages)
