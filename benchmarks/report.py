@@ -4,9 +4,7 @@ python benchmarks/report.py FOLDER [--rows N] [--folders N] [--released CHECKOUT
 """
 
 import argparse
-import os
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -219,9 +217,8 @@ def time_totals(results: Results, repeats: int, released: Path | None) -> None:
         ways = {"On the driver": in_this_process, "On workers": partial(on_workers, spark)}
         times = least_cpu(repeats, {name: partial(count, each) for name, each in ways.items()})
     if released:
-        command = [sys.executable, "-c", RELEASED_TOTALS, results.root]
-        environment = os.environ | {"PYTHONPATH": str(released / "lib")}
-        times["ac2017b"] = float(subprocess.check_output(command, env=environment))
+        command = [released / ".venv/bin/python", "-c", RELEASED_TOTALS, results.root]
+        times["ac2017b"] = float(subprocess.check_output(command))
     print("\n| Totals | CPU seconds of the driver's Python |\n| --- | --- |")
     for name, cpu in times.items():
         print(f"| {name} | {cpu:.2f} |")
@@ -233,7 +230,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--folders", type=int, default=50_000, help="for each million rows")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--released", type=Path, help="a checkout of ac2017b, to time its totals")
+    parser.add_argument("--released", type=Path, help="a checkout of ac2017b after `make setup`")
     arguments = parser.parse_args()
     results = Results.at(arguments.folder / f"{arguments.rows}-{arguments.folders}", S3())
     if not results.exists("documents"):

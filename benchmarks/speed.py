@@ -15,7 +15,6 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL, PIPE
@@ -37,29 +36,15 @@ from benchmarks.workloads import (
     write,
 )
 
-_HERE = Path(__file__).parents[1]
 _RIVAL_BYTES = 60_000  # of each kind of work
 _RIVAL_PIECE = 4000  # Presidio is at its fastest on small pieces of a table or log
 
 
-def check_seconds(checkout: Path, path: Path, depth: str) -> float:
-    return _timed_check(checkout, path, depth) - _first_use(checkout, depth)
-
-
-def _timed_check(checkout: Path, path: Path, depth: str) -> float:
-    python = sys.executable if checkout == _HERE else checkout / ".venv/bin/python"
-    command = [python, "-m", "benchmarks.timed_check", path, depth]
+def check_seconds(python: Path, path: Path, depth: str) -> float:
+    command = [python, Path(__file__).with_name("timed_check.py"), path, depth]
     one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # as `check` sets it
-    options = {"cwd": checkout, "env": one_thread, "stdout": DEVNULL, "stderr": PIPE}
-    return float(subprocess.run(command, check=True, **options).stderr)
-
-
-@cache
-def _first_use(checkout: Path, depth: str) -> float:
-    """What a release loads only for its first table is start-up too."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "two.csv").write_text("name,phone,total\nLea Roth,+49 171 5550124,5\n")
-        return _timed_check(checkout, Path(folder), depth)
+    done = subprocess.run(command, check=True, env=one_thread, stdout=DEVNULL, stderr=PIPE)
+    return float(done.stderr)
 
 
 def _decode_scan(path: Path) -> None:
@@ -120,8 +105,8 @@ def measure(
     seconds = defaultdict(list)
     for _ in range(runs):
         seconds["plain"].append(plain_seconds(folder, work.form))
-        seconds["released"].append(check_seconds(released, folder, depth))
-        seconds["ours"].append(check_seconds(_HERE, folder, depth))
+        seconds["released"].append(check_seconds(released / ".venv/bin/python", folder, depth))
+        seconds["ours"].append(check_seconds(Path(sys.executable), folder, depth))
     return {name: median(own) for name, own in seconds.items()}
 
 

@@ -1,6 +1,7 @@
 """`lakesift check --json`, less its start-up: python -m benchmarks.timed_check PATH DEPTH.
 
-The rows go to standard output, and the CPU-seconds, with the parser's, to standard error.
+The rows go to standard output, and the CPU-seconds, with the parser's, to standard error. It also
+runs under the Python of ac2017b's environment.
 """
 
 import sys
@@ -28,11 +29,12 @@ def entries_under(path: Path | str) -> Walk:
 
 
 def warm_up(auditor: Auditor) -> None:
-    """One line and one small table load the models and start the parser."""
+    """A line, a small table and some records load the models and start the parser."""
     collect_garbage_rarely()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "one.txt").write_text("Ida Roth, +49 171 5550123, is on sick leave.\n")
         Path(folder, "one.csv").write_text("name,phone,total\nIda Roth,+49 171 5550123,4\n")
+        Path(folder, "one.jsonl").write_text('{"level": "info", "total": 4}\n' * 200)
         list(auditor.audit(entries_under(folder)))
 
 
