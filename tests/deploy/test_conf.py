@@ -32,3 +32,4 @@ def test_sparks_defaults_hold_what_lakesifts_own_sessions_need():
     lines = (CONF / "spark-defaults.conf").read_text().splitlines()
     properties = dict(line.split() for line in lines if line and not line.startswith("#"))
     assert (DELTA_CONF | NLP_CONF).items() <= properties.items()
+    assert properties["spark.scheduler.mode"] == "FAIR"

@@ -34,3 +34,11 @@ def test_a_table_from_a_backup_is_told_from_its_namesake(tmp_path):
     documents = results_of(tmp_path / "out", [ROW]).table("documents")
     assert documents.version() == counted.version()
     assert not LastCount.load(results, documents).counts
+
+
+def test_a_damaged_count_is_only_counted_again(tmp_path):
+    results = results_of(tmp_path, [ROW])
+    review(results, "a", "non_personal")
+    store_reviews(results)
+    results.store.write(results.path("_lakesift", "totals.json"), b'{"counts": ')
+    assert tiers(results) == ["non_personal"]

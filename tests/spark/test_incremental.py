@@ -119,8 +119,10 @@ def test_a_dry_run_tells_storage_classes_and_requests(moto_bucket, tmp_path):
 def test_a_dry_run_counts_the_requests_for_a_big_files_parts(moto_bucket, tmp_path):
     moto_bucket.put(dict.fromkeys(("table/a.csv", "archive/a.zip"), "1,2\n" * 50_000))
     settings = {"s3": moto_bucket.s3, "limits": {"split_mb": 0.1}}
-    found = (planned(moto_bucket.url(name), tmp_path, **settings) for name in ("table", "archive"))
+    found = [planned(moto_bucket.url(name), tmp_path, **settings) for name in ("table", "archive")]
     assert [own.requests["get"] for own in found] == [1 + 2 * 13, 1]
+    twice, once = (own.by_storage_class["STANDARD"]["bytes"] for own in found)
+    assert twice == 2 * once == 2 * found[0].bytes_to_scan
 
 
 def test_rows_go_only_under_the_source_within_the_filters_and_where_all_was_listed(

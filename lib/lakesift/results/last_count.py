@@ -21,7 +21,10 @@ class LastCount:
     def load(cls, results: Results, documents: DeltaTable) -> "LastCount":
         """Without counts, unless it was saved with the same documents and reviews."""
         reviews = _state(results.table("reviews")) if results.exists("reviews") else []
-        stored = json.loads(results.store.read(results.path(*_FILE)) or "{}")
+        try:
+            stored = json.loads(results.store.read(results.path(*_FILE)) or "{}")
+        except ValueError:  # it only saves time, and the next scan writes it anew
+            stored = {}
         is_valid = stored.get("of") == [__version__, _state(documents), reviews]
         return cls(reviews, stored["counts"] if is_valid else {})
 

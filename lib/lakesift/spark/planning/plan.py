@@ -14,7 +14,6 @@ from lakesift.detect.rule_book import RuleBook
 from lakesift.settings import Settings
 from lakesift.settings.rules import Rule
 from lakesift.settings.running import RunSettings
-from lakesift.spark.planning.copies import with_originals
 from lakesift.spark.planning.listing import HIDING_KINDS, Listing
 from lakesift.spark.planning.needs import (
     ABOUT_THE_READ,
@@ -26,6 +25,7 @@ from lakesift.spark.planning.needs import (
 from lakesift.spark.planning.packing import ScanPlan
 from lakesift.spark.planning.planner import Planner
 from lakesift.spark.planning.schedule import VANISHED, WANTED, Need, with_wanted_version
+from lakesift.spark.planning.version_copies import with_originals
 from lakesift.spark.runtime.hadoop import uri
 from lakesift.spark.work import ENTRIES, Work, entries_table
 from lakesift.spark.workers import fit_thread_pools, slots

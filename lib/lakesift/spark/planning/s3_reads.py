@@ -37,6 +37,7 @@ class S3Reads:
             if extension in _WITH_PARTS and (parts := part_count(size, settings)) > 1:
                 each = requests_to_read(settings.s3, size // parts) + _REQUESTS_PER_PART
                 self.requests += parts * each  # the one pass is then for the hash
+                self.size_bytes[entry.storage_class] += size
 
     def add(self, other: "S3Reads") -> None:
         self.files += other.files
