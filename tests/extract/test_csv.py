@@ -128,7 +128,7 @@ def test_any_cells_come_back_from_a_table_of_many_blocks(read_one):
     pieces = ["Ida", "ü", '"', ",", "\n", " x", ";", "'", "1" * 90]
     records = [
         {"id": str(n), "comment": "a" + "".join(chance.choices(pieces, k=8)), "city": "Bonn"}
-        for n in range(30_000)
+        for n in range(45_000)
     ]
     found = read_one(as_csv(records))
     assert len(found.tables) > 1

@@ -54,12 +54,12 @@ def read_delimited(document: Document, chunks: Iterable[str], dialect: Dialect) 
             _read_block(document, tables, block, dialect)
 
 
-def _whole_rows(chunks: Iterable[str], quote: str) -> Iterator[str]:
-    """Blocks that do not end inside a quoted cell, as far as counting quotes can tell."""
+def _whole_rows(chunks: Iterable[str], quote: str) -> Iterator[tuple[str, bool]]:
+    """Blocks that do not end inside a quoted cell, and whether one has a stray quote instead."""
     held = ""
     for block, following in pairwise(chain(blocks_of_lines(chunks), [""])):
         if not block.endswith("\n"):
-            yield from filter(None, (held, block))
+            yield from ((own, False) for own in (held, block) if own)
             held = ""
             continue
         block, held = held + block, ""
@@ -70,22 +70,25 @@ def _whole_rows(chunks: Iterable[str], quote: str) -> Iterator[str]:
             cut = previous
         if cut and not inside:
             block, held = block[:cut], block[cut:]
-        yield block
+        yield block, bool(inside)
     if held:
-        yield held
+        yield held, False
 
 
-def _with_enough_rows(blocks: Iterable[str], separator: str) -> Iterator[str]:
-    """Joins blocks, as each has a cost for every column: a few, or many of a wide table."""
+def _with_enough_rows(blocks: Iterable[tuple[str, bool]], separator: str) -> Iterator[str]:
+    """Joins blocks, as each has a cost for every column: a few, or many of a wide table.
+
+    A stray quote takes the rest of its block for one cell, so nothing is joined after it.
+    """
     held: list[str] = []
-    for block in blocks:
+    for block, has_stray_quote in blocks:
         is_whole = block.endswith("\n")
         if held and not is_whole:
             yield "".join(held)
             held.clear()
         held.append(block)
         width = block.count(separator, 0, block.find("\n"))
-        if not is_whole or 2 * sum(map(len, held)) > block_bytes(width):
+        if has_stray_quote or not is_whole or 2 * sum(map(len, held)) > block_bytes(width):
             yield "".join(held)
             held.clear()
     if held:
