@@ -129,7 +129,7 @@ def test_the_word_model_is_the_same_in_numpy(sentencepiece, monkeypatch):
     ours = np.hstack([words.name_vectors, words.cues])[words.index]
     assert np.abs(ours - vectors.numpy()).max() < 0.02 * vectors.abs().max()
     places = np.array([tokens.index(token) for token in ("Anna", "Novak", "today", "valve")])
-    logits = _tag(words, places, model.weights)
+    logits = _tag(words, places, model.weights, np.matmul)
     assert logits == pytest.approx(wanted[places], abs=0.1, rel=0.02)
     assert (logits > 0).tolist() == [True, True, False, False]
 
