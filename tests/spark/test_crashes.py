@@ -86,6 +86,8 @@ def test_a_cluster_loses_a_worker_in_mid_run(real_bucket, tmp_path):
     with standalone_cluster(tmp_path, env=bare) as cluster:
         spark = {"master": cluster.master, "conf": ON_LOOPBACK}
         command = command_for(bucket, out, tmp_path, spark=spark)
+        # Copies would go to one task, and leave a worker idle.
+        bucket.put({"1.zip": zipped({"another": SENSITIVE, "b": CLEAN * 3100})}, "in/")
         gates = [bucket.proxy.hold(rf"GET .*/in/{n}\.zip") for n in range(2)]
         with running([*LAKESIFT, *command]) as process:
             wait_for(lambda: all(g.reached.is_set() for g in gates), "both workers' reads", process)
